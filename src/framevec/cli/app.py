@@ -14,6 +14,7 @@ from framevec.cli import (
     evaluation,
     fixing,
     queries,
+    reranking,
     screen,
     serving,
     words,
@@ -36,7 +37,7 @@ app.command()(data.convert)
 app.command()(building.train)
 app.command()(queries.parse)
 app.command()(queries.search)
-app.command()(queries.rerank)
+app.command()(reranking.rerank)
 app.command("eval")(evaluation.evaluate)
 app.command()(building.add)
 app.command()(building.remove)

@@ -30,3 +30,6 @@ FrameReader = Annotated[
         help="bound, or any text reader's name. By default bound, and lstm in the paper's recipe.",
     ),
 ]
+Input = Annotated[
+    Path | None, typer.Option("--input", metavar="FILE|-", help="Read one a line from here.")
+]

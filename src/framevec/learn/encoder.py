@@ -6,6 +6,9 @@ from torch import Tensor, nn
 from framevec.learn.packing import Packing
 from framevec.runtime.tokens import WINDOW
 
+PRETRAINED_RATE = 2e-4
+NEW_RATE = 4e-3
+
 
 class Encoder(nn.Module):
     """Turns embedded tokens [1, tokens, embedding] into states [1, tokens, width].
@@ -20,6 +23,11 @@ class Encoder(nn.Module):
     pretrained: bool = True
     pads: bool = True
     """Whether a batch costs as much as if all its sentences were as long as the longest."""
+
+    def rates(self) -> dict[nn.Parameter, float]:
+        """Pretrained weights move slowly, the more so in a wide network. New weights move fast."""
+        slow = PRETRAINED_RATE * min((384 / self.width) ** 2, 1)
+        return dict.fromkeys(self.parameters(), slow if self.pretrained else NEW_RATE)
 
     def summary(self, states: Tensor, packing: Packing | None) -> Tensor:
         """One state for each sentence: that of its opening mark, [CLS]."""

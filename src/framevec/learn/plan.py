@@ -8,12 +8,10 @@ from random import Random
 from typing import Any
 
 from framevec.data import Example
-from framevec.learn.encoder import Encoder
+from framevec.learn.encoder import NEW_RATE, Encoder
 from framevec.learn.recipes import PaperRecipe, Recipe
 
 EFFORTS = {"quick": 1 / 3, "normal": 1.0, "best": 2.5}
-PRETRAINED_RATE = 2e-4
-NEW_RATE = 4e-3
 SMALL_BATCH = 16
 BATCH_CHARACTERS = 16_000
 """A batch closes early at this size, which bounds memory whatever the texts' length."""
@@ -45,12 +43,10 @@ class Plan:
 
 
 def parameter_groups(recipe: Recipe) -> list[dict[str, Any]]:
-    """Pretrained weights move slowly, the more so in a wide network. New weights move fast."""
     rates = dict.fromkeys(recipe.parameters(), NEW_RATE)
     for module in recipe.modules():
-        if isinstance(module, Encoder) and module.pretrained:
-            rate = PRETRAINED_RATE * min((384 / module.width) ** 2, 1)
-            rates |= dict.fromkeys(module.parameters(), rate)
+        if isinstance(module, Encoder):
+            rates |= module.rates()
     groups: dict[float, list[Any]] = {}
     for parameter, rate in rates.items():
         if parameter.requires_grad:

@@ -9,8 +9,10 @@ import torch
 from torch import nn
 
 from framevec.data import Example
+from framevec.data.progress import Progress
 from framevec.learn.encoder import Encoder
 from framevec.learn.lstm import Lstm, learn_subwords
+from framevec.learn.options import Options
 from framevec.learn.pretrained import Checkpoint
 from framevec.runtime.tokens import find_units
 
@@ -59,6 +61,10 @@ def has_spans_inside_words(examples: Sequence[Example]) -> bool:
                 start < span.start < end or start < span.end < end for start, end in units
             )
     return inside > INSIDE_WORDS_SHARE * spans
+
+
+def text_encoder(name: str, texts: Sequence[str], options: Options, progress: Progress) -> Encoder:
+    return open_encoder(name, texts)
 
 
 def open_encoder(name: str, texts: Sequence[str]) -> Encoder:

@@ -10,9 +10,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from framevec.data import Example, Frame, Label
+from framevec.learn.encoder import Encoder
 from framevec.learn.frame_networks import IGNORED, FrameWriter, LstmFrameReader, SentenceFrameReader
 from framevec.learn.loop import mixed_precision
-from framevec.learn.readers import has_spans_inside_words, open_encoder
+from framevec.learn.readers import has_spans_inside_words
 from framevec.learn.text_reader import TextReader
 from framevec.learn.variants import NEAR_MISSES, Variants
 from framevec.runtime.intents import Calibration
@@ -86,8 +87,7 @@ class PaperRecipe(Recipe):
     # Sigmoid vectors all point much the same way, so their cosines lie close together.
     usual_calibration = Calibration(scale=100.0, threshold=0.9, width=0.01, neighbour_weight=1.0)
 
-    def __init__(self, material: Material, text_reader: str, frame_reader: str) -> None:
-        encoder = open_encoder(text_reader, [example.text for example in material.examples])
+    def __init__(self, material: Material, encoder: Encoder, frame_reader: str) -> None:
         super().__init__(material, TextReader(encoder, dimensions=PAPER_DIMENSIONS), frame_reader)
 
     def forward(self, batch: Sequence[Example]) -> dict[str, Tensor]:
@@ -113,12 +113,11 @@ class DefaultRecipe(Recipe):
     def __init__(
         self,
         material: Material,
-        text_reader: str,
+        encoder: Encoder,
         frame_reader: str,
         variants: Variants,
         random: Random,
     ) -> None:
-        encoder = open_encoder(text_reader, [example.text for example in material.examples])
         reader = TextReader(encoder, material.labels, has_spans_inside_words(material.examples))
         super().__init__(material, reader, frame_reader)
         self.variants = variants

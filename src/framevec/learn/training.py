@@ -5,14 +5,14 @@ from dataclasses import asdict, dataclass
 from random import Random
 
 from framevec.data import DataError, Dataset, Dictionary, Example
-from framevec.data.errors import unknown_name
 from framevec.data.progress import Progress, silent
 from framevec.learn import plan
 from framevec.learn.calibrate import calibrate
 from framevec.learn.export import export
 from framevec.learn.loop import Loop, best_device, seeded
+from framevec.learn.options import Options
 from framevec.learn.pretrained import SHORT_NAMES
-from framevec.learn.readers import default_reader
+from framevec.learn.readers import default_reader, text_encoder
 from framevec.learn.recipes import DefaultRecipe, Material, PaperRecipe, Recipe
 from framevec.learn.variants import Variants
 from framevec.runtime.edits import first_snapshot
@@ -23,28 +23,6 @@ from framevec.runtime.model import Model
 log = logging.getLogger(__name__)
 
 MAX_EXAMPLE_CHARACTERS = 10_000
-
-
-@dataclass(frozen=True)
-class Options:
-    seed: int = 0
-    effort: str = "normal"
-    recipe: str = "default"
-    text_reader: str | None = None
-    frame_reader: str | None = None
-    epochs: float | None = None
-
-    def __post_init__(self) -> None:
-        if self.effort not in plan.EFFORTS:
-            raise unknown_name("effort", self.effort, plan.EFFORTS)
-        if self.recipe not in ("default", "paper"):
-            raise unknown_name("recipe", self.recipe, ("default", "paper"))
-        if self.recipe == "paper" and self.frame_reader == "bound":
-            raise DataError("The bound frame reader needs spans, and the paper's recipe has none.")
-        if self.epochs is not None and not 0 < self.epochs <= 10_000:
-            raise DataError(f"Train for more than 0 and up to 10,000 epochs, not {self.epochs}.")
-        if not 0 <= self.seed < 2**63:
-            raise DataError(f"A seed is a whole number from 0 up to 2**63, not {self.seed}.")
 
 
 @dataclass(frozen=True)
@@ -82,12 +60,14 @@ def fit(
     frame_reader = options.frame_reader or ("lstm" if options.recipe == "paper" else "bound")
     random = Random(options.seed)
     with seeded(options.seed):
+        texts = [example.text for example in material.examples]
+        encoder = text_encoder(text_reader, texts, options, progress)
         recipe: Recipe
         if options.recipe == "paper":
-            recipe = PaperRecipe(material, text_reader, frame_reader)
+            recipe = PaperRecipe(material, encoder, frame_reader)
         else:
             variants = Variants(material.examples, dictionary, random)
-            recipe = DefaultRecipe(material, text_reader, frame_reader, variants, random)
+            recipe = DefaultRecipe(material, encoder, frame_reader, variants, random)
         recipe.to(best_device())
         examples = plan.folded(material.examples)
         budget = plan.Plan.of(recipe, examples, plan.EFFORTS[options.effort], options.epochs)

@@ -36,7 +36,8 @@ def train(
     calibrated on `dev`, or else on a part of the data that joins the training late.
     """
     require_extra("train", "torch", "onnx", "transformers")
-    from framevec.learn.training import Options, fit
+    from framevec.learn.options import Options
+    from framevec.learn.training import fit
 
     text_name, frame_name = (name and fspath(name) for name in (text_reader, frame_reader))
     options = Options(seed, effort, recipe, text_name or None, frame_name or None, epochs)
