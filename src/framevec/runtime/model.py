@@ -13,7 +13,7 @@ from framevec.data import DataError, Dataset, Example, Frame, Label, ModelError,
 from framevec.runtime import edits
 from framevec.runtime.candidates import Candidate, checked_priors, frame_of, prior_of
 from framevec.runtime.fit import Fit
-from framevec.runtime.network import on_every_core
+from framevec.runtime.network import check_device, on_every_core
 from framevec.runtime.parts import Parts, model_folder
 from framevec.runtime.reader import Reader
 from framevec.runtime.results import Hit, Parse, Ranked
@@ -22,15 +22,16 @@ from framevec.runtime.snapshot import Snapshot
 MAX_NBEST = 100
 
 
-def load(path: str | Path) -> Model:
+def load(path: str | Path, device: str = "cpu") -> Model:
     """Open a saved model. It needs no torch, no network and no hub cache."""
-    return Model(_open(path), Path(path).resolve())
+    check_device(device)
+    return Model(_open(path, device), Path(path).resolve())
 
 
-def _open(path: str | Path) -> Snapshot:
+def _open(path: str | Path, device: str = "cpu") -> Snapshot:
     parts = Parts(model_folder(path).read())
     try:
-        return Snapshot(parts, Reader(parts, "text"))
+        return Snapshot(parts, Reader(parts, "text", device))
     except Exception as error:  # onnxruntime and tokenizers have no narrower class in common.
         raise ModelError(f"Cannot open {path}: {error!r}. Copy it again, or train anew.") from error
 

@@ -9,20 +9,31 @@ import numpy as np
 import onnxruntime
 
 from framevec.data.cores import usable_cores
+from framevec.data.errors import ModelError, unknown_name
 from framevec.runtime.parts import Parts
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _CHUNK = 16
+_PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 
 
-def open_graph(graph: bytes) -> onnxruntime.InferenceSession:
+def check_device(device: str) -> None:
+    if device not in _PROVIDERS:
+        raise unknown_name("device", device, _PROVIDERS)
+    if _PROVIDERS[device] not in onnxruntime.get_available_providers():
+        raise ModelError(
+            f"This onnxruntime cannot use {device}. Install onnxruntime-gpu in its place."
+        )
+
+
+def open_graph(graph: bytes, device: str = "cpu") -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     # One sentence is too little work to share. Bulk input gets a sentence for each core.
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(graph, options, providers=[_PROVIDERS[device]])
 
 
 class Network:
@@ -32,10 +43,10 @@ class Network:
     so in a batch an answer would depend on its neighbours.
     """
 
-    def __init__(self, parts: Parts, name: str) -> None:
+    def __init__(self, parts: Parts, name: str, device: str = "cpu") -> None:
         self._table = parts.array(f"{name}-embeddings")
         self._scales = parts.array(f"{name}-scales")
-        self._session = open_graph(parts[f"{name}.onnx"])
+        self._session = open_graph(parts[f"{name}.onnx"], device)
         self._inputs = [given.name for given in self._session.get_inputs()]
 
     def __call__(self, rows: list[list[int]], **others: np.ndarray) -> list[np.ndarray]:

@@ -50,9 +50,9 @@ def open_tokenizer(parts: Parts, name: str) -> Tokenizer:
 
 
 class Reader:
-    def __init__(self, parts: Parts, name: str) -> None:
+    def __init__(self, parts: Parts, name: str, device: str = "cpu") -> None:
         self._tokenizer = open_tokenizer(parts, name)
-        self._network = Network(parts, name)
+        self._network = Network(parts, name, device)
 
     def __call__(self, text: str) -> Reading:
         offsets, windows = self._tokenizer.cut(text)

@@ -1,7 +1,7 @@
 """One unchanging state of a model. An edit makes a new one, so no reader sees half of it."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
@@ -14,6 +14,7 @@ from framevec.runtime.bank import Bank, example_from
 from framevec.runtime.intents import Belief, Intents, means_out_of_scope
 from framevec.runtime.learned_space import LearnedSpace
 from framevec.runtime.lexicon import Lexicon, fold, joined, shown_by
+from framevec.runtime.network import on_every_core
 from framevec.runtime.parts import Parts
 from framevec.runtime.reader import Reader, Reading, unit
 from framevec.runtime.results import Guess, Parse
@@ -68,6 +69,10 @@ class Snapshot:
 
     def understand(self, text: str) -> Understanding:
         return self.interpret(self.reader(text))
+
+    def understand_many(self, texts: Iterable[str]) -> Iterator[Understanding]:
+        """In order, in constant memory and on every core."""
+        return on_every_core(self.understand, texts)
 
     def interpret(self, reading: Reading) -> Understanding:
         text, offsets = reading.text, reading.offsets
