@@ -14,6 +14,7 @@ from torch.nn import functional
 
 from framevec.learn.encoder import Encoder
 from framevec.learn.packing import Packing
+from framevec.learn.shelves import Shelves
 
 _ROBERTAS = {"roberta", "xlm-roberta", "camembert"}
 _LAYER_NAMES = {
@@ -64,12 +65,15 @@ class Bert(Encoder):
 
     def forward(self, embedded: Tensor, packing: Packing | None) -> Tensor:
         if packing is None:
-            positions = self.positions[: embedded.shape[1]]
-        else:
-            positions = self.positions.index_select(0, packing.positions)
-        states = self.norm(embedded + positions)
+            return self._encode(embedded + self.positions[: embedded.shape[1]], None)
+        shelves = Shelves(packing)
+        states = shelves.put(embedded + self.positions.index_select(0, packing.positions))
+        return shelves.take(self._encode(states, shelves.barriers))
+
+    def _encode(self, states: Tensor, barriers: Tensor | None) -> Tensor:
+        states = self.norm(states)
         for layer in self.layers:
-            states = layer(states, packing)
+            states = layer(states, barriers)
         return states
 
 
@@ -84,23 +88,24 @@ class _Layer(nn.Module):
         self.contract = nn.Linear(inner, width)
         self.output_norm = nn.LayerNorm(width, epsilon)
 
-    def forward(self, states: Tensor, packing: Packing | None) -> Tensor:
-        if packing is None:
+    def forward(self, states: Tensor, barriers: Tensor | None) -> Tensor:
+        if barriers is None:
             weight, bias = self.project.weight.T, self.project.bias
             mixed = _FusedAttention.apply(states, weight, bias, self.heads)
         else:
-            projected = packing.pad(self.project(states).float())
-            mixed = packing.unpad(_attend(projected, self.heads, packing.mask[:, None, None]))
+            mixed = _attend(self.project(states), self.heads, barriers)
         states = self.attention_norm(self.merge(mixed) + states)
         return self.output_norm(self.contract(functional.gelu(self.expand(states))) + states)
 
 
-def _attend(projected: Tensor, heads: int, mask: Tensor | None = None) -> Tensor:
-    """[sentences, tokens, 3 * width] -> [sentences, tokens, width]"""
+def _attend(projected: Tensor, heads: int, barriers: Tensor | None = None) -> Tensor:
+    """[rows, tokens, 3 * width] -> [rows, tokens, width]"""
     query, key, value = projected.unflatten(2, (3, heads, -1)).permute(2, 0, 3, 1, 4)
-    with torch.autocast(projected.device.type, enabled=False):  # Float is faster at this size.
-        mixed = functional.scaled_dot_product_attention(query, key, value, mask)
-    return mixed.transpose(1, 2).flatten(2)
+    # At these lengths, plain products are several times faster than torch's attention kernel.
+    scores = query @ key.mT * query.shape[3] ** -0.5
+    if barriers is not None:
+        scores = scores + barriers.to(scores.dtype)
+    return (scores.softmax(dim=3) @ value).transpose(1, 2).flatten(2)
 
 
 class _FusedAttention(torch.autograd.Function):
