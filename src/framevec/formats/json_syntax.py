@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from framevec.data import DataError, Notice, Source
@@ -13,8 +13,31 @@ STRING = r'"(?:[^"\\]++|\\.)*+"'
 
 _OBJECT_A_LINE = re.compile(r"\s*+\{.*[^\s\[,:][ \t]*+\n\s*+\{")
 _ESCAPE = re.compile(r"\\(?:ud[89ab]..\\ud[c-f]..|(ud[89a-f]..)|.)", re.IGNORECASE)
+_PLAIN = json.JSONDecoder()
 
 Pairs = list[tuple[str, Any]]
+
+
+def decoded(text: str, source: Source, decoder: json.JSONDecoder = _PLAIN) -> Any:
+    """The value in a line or, if `source` names no line, in a whole file."""
+    try:
+        return decoder.decode(text)
+    except json.JSONDecodeError as error:
+        place = Source(source.file, source.line or error.lineno)
+        cause = error.msg.removesuffix(" at")
+        raise DataError(f"{place}: broken JSON at column {error.colno}: {cause}.") from None
+    except RecursionError:
+        raise DataError(f"{source}: the JSON is nested too deeply.") from None
+    except ValueError:
+        raise DataError(f"{source}: the JSON holds a number that is too long.") from None
+
+
+def record_on(line: str, source: Source, decode: Callable[[str, Source], Any] = decoded) -> Record:
+    """The object on one line of JSON Lines."""
+    fields = decode(line, source)
+    if not isinstance(fields, dict):
+        raise DataError(f"{source}: each line should be a JSON object.")
+    return Record(fields, source)
 
 
 class JsonFile:
@@ -37,11 +60,7 @@ class JsonFile:
             return
         for number, line in enumerate(self._text.split("\n"), 1):
             if line and not line.isspace():
-                source = Source(self._name, number)
-                fields = self._decode(line, source)
-                if not isinstance(fields, dict):
-                    raise DataError(f"{source}: each line should be a JSON object.")
-                yield Record(fields, source)
+                yield record_on(line, Source(self._name, number), self._decode)
 
     def _whole(self) -> Record:
         self._objects = []
@@ -60,16 +79,7 @@ class JsonFile:
         return fields
 
     def _decode(self, text: str, source: Source) -> Any:
-        try:
-            value = self._decoder.decode(text)
-        except json.JSONDecodeError as error:
-            place = Source(self._name, source.line or error.lineno)
-            cause = error.msg.removesuffix(" at")
-            raise DataError(f"{place}: broken JSON at column {error.colno}: {cause}.") from None
-        except RecursionError:
-            raise DataError(f"{source}: the JSON is nested too deeply.") from None
-        except ValueError:
-            raise DataError(f"{source}: the JSON holds a number that is too long.") from None
+        value = decoded(text, source, self._decoder)
         while self._repeated:
             reason = f"the key {self._repeated.pop()!r} is repeated in an object; the last is read"
             self.notices[Notice("warning", source, reason)] = None

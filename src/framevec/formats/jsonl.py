@@ -29,13 +29,13 @@ def read(document: Document, into: Collector) -> None:
     keys = {key for record in document.first_records for key in record.fields}
     found = columns_of(tuple(sorted(keys)))
     if into.intent_column and not found.intent:
-        raise _missing(document.first_records[0], into.intent_column, "intent")
+        raise missing_key(document.first_records[0], into.intent_column, "intent")
     if not found.intent and not found.slots and keys - set(found):
         into.warn(document.at(), "no key holds an intent; if one does, use --intent-column")
     for record in document.json.records():
         text, intent, slots, language, split = columns_of(tuple(record.fields))
         if text is None:
-            raise _missing(record, into.text_column or "text", "text")
+            raise missing_key(record, into.text_column or "text", "text")
         words = record.need(text, str)
         into.add(
             record.source,
@@ -58,7 +58,7 @@ def span_of(slot: Record, text: str) -> Span:
     return Span(name, value, slot.word("role"), slot.word("group"), start=start, end=end)
 
 
-def _missing(record: Record, key: str, part: str) -> DataError:
+def missing_key(record: Record, key: str, part: str) -> DataError:
     return DataError(
         f"{record.source}: there is no key {key!r} among {list(record.fields)[:20]}. "
         f"Name the right one with --{part}-column."

@@ -56,12 +56,13 @@ def find_header(head: Sequence[Row], options: Collector | None = None) -> Header
 
 def _no_header(head: Sequence[Row], options: Collector) -> str:
     """Why no header was found, and what to do."""
+    advice = "Choose the columns by name or number, as in --text-column 1 --intent-column 2"
+    return f"{missing_text_column(head[0][1], options)}. {advice}"
+
+
+def missing_text_column(names: Sequence[str], options: Collector) -> str:
     wanted = repr(options.text_column) if options.text_column else "text, utterance or the like"
-    first = [cell[:40] for cell in head[0][1][:12]]
-    return (
-        f"no column is named {wanted}; the first row is {first}. "
-        "Choose the columns by name or number, as in --text-column 1 --intent-column 2"
-    )
+    return f"no column is named {wanted}; the first row is {[name[:40] for name in names[:12]]}"
 
 
 def read_rows(rows: Iterable[Row], title: str, into: Collector, grid: bool = False) -> str | None:
@@ -178,8 +179,13 @@ class _Table:
 
 
 def _cell(cells: list[str], at: int | None) -> str:
-    """A cell, if the row has it, without the apostrophe that keeps it from being a formula."""
-    if at is None or at >= len(cells):
-        return ""
-    cell = cells[at]
+    return "" if at is None or at >= len(cells) else unguarded(cells[at])
+
+
+def guarded(cell: str) -> str:
+    """A cell that no spreadsheet takes for a formula."""
+    return f"'{cell}" if FORMULA.match(cell) else cell
+
+
+def unguarded(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and FORMULA.match(cell, 1) else cell

@@ -12,6 +12,7 @@ from typing import Any, Literal
 from framevec.data import DataError, Example, Source
 from framevec.data.files import check_replaceable, replacing
 from framevec.formats.record import Record
+from framevec.formats.streams import streamed_records
 from framevec.runtime.results import Hit
 
 Kind = Literal["intent", "slot", "edge", "conflict", "repeat", "leak", "overlap"]
@@ -75,16 +76,10 @@ def _labels(example: Example) -> dict[str, Any]:
 
 def records_in(path: str | Path, *keys: str) -> Iterator[Record]:
     """The objects of a JSON Lines file that framevec wrote. Each must have `keys`."""
-    for number, line in enumerate(Path(path).read_bytes().splitlines(), start=1):
-        if not line.strip():
-            continue
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError) as error:
-            raise DataError(f"{path}:{number}: the line is not JSON: {error}.") from None
-        if not isinstance(record, dict) or not record.keys() >= set(keys):
-            raise DataError(f"{path}:{number}: expected an object with {', '.join(keys)}.")
-        yield Record(record, Source(str(path), number))
+    for record in streamed_records(Path(path)):
+        if not record.fields.keys() >= set(keys):
+            raise DataError(f"{record.source}: expected an object with {', '.join(keys)}.")
+        yield record
 
 
 def check_findings_path(path: Path) -> None:

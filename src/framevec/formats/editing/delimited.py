@@ -2,35 +2,31 @@
 
 import csv
 from collections.abc import Iterator
-from contextlib import suppress
-from itertools import islice
 
-from framevec.data import Example, Source
+from framevec.data import Example
 from framevec.formats.collector import Collector
 from framevec.formats.columns import find_columns
+from framevec.formats.delimited import Layout, layout_of
 from framevec.formats.document import Document
 from framevec.formats.editing.editor import CannotEdit, Editor, index_of
 from framevec.formats.editing.json_text import is_list, span_list
 from framevec.formats.inline import mark, unmark
-from framevec.formats.table import HEAD_ROWS, Header, Row, filled, find_header
 from framevec.formats.writers.csv import spell
-
-_SEPARATORS = "\t,;|"
 
 
 class TableEditor(Editor):
     def __init__(self, document: Document, options: Collector) -> None:
         super().__init__(document, options)
-        self._is_padded, self._has_quoting = False, True
-        headers = {each: header for each in _SEPARATORS if (header := self._header(each))}
-        self._separator = max(headers, key=lambda each: (headers[each].known, each == "\t"))
-        self._names = names = headers[self._separator].names
+        layout = layout_of(document, options)
+        assert layout.header
+        self._separator, self._is_padded = layout.separator, layout.is_padded
+        self._has_quoting = True
+        self._names = names = layout.header.names
         self._text, self._intent, self._slots, *_ = (
             None if name is None else names.index(name) for name in find_columns(names, options)
         )
-        self._is_padded = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
         try:
-            rows = list(self._rows(self._separator, strict=True))
+            rows = list(self._rows(layout))
         except csv.Error:
             # As the reader does with TSV that has no quoting, where a quote is just a character.
             self._has_quoting = self._is_padded = False
@@ -108,18 +104,8 @@ class TableEditor(Editor):
     def _padding(self, cell: str) -> str:
         return " " * (len(cell) - len(cell.lstrip(" "))) if self._is_padded else ""
 
-    def _header(self, separator: str) -> Header | None:
-        rows = ((Source("", lines.start + 1), values) for lines, values in self._rows(separator))
-        head: list[Row] = []
-        with suppress(csv.Error):
-            head += islice(filled(rows), HEAD_ROWS)
-        return find_header(head, self.options)
-
-    def _rows(self, separator: str, strict: bool = False) -> Iterator[tuple[range, list[str]]]:
-        reader = csv.reader(
-            self.draft.lines, delimiter=separator, strict=strict, skipinitialspace=self._is_padded
-        )
-        start = 0
+    def _rows(self, layout: Layout) -> Iterator[tuple[range, list[str]]]:
+        reader, start = layout.reader(self.draft.lines), 0
         for values in reader:
             yield range(start, reader.line_num), values
             start = reader.line_num

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from framevec.data import Dataset, Example
 from framevec.formats.inline import mark
-from framevec.formats.table import FORMULA
+from framevec.formats.table import guarded
 from framevec.formats.writers.losses import CannotHold, Losses
 
 SUFFIXES = (".csv",)
@@ -37,8 +37,7 @@ def cells(example: Example) -> dict[str, str]:
 def spell(row: Iterable[str], separator: str = ",") -> str:
     """One row, without its line feed, and with nothing that a spreadsheet would run."""
     line = io.StringIO()
-    guarded = [f"'{cell}" if FORMULA.match(cell) else cell for cell in row]
-    csv.writer(line, delimiter=separator, lineterminator="\n").writerow(guarded)
+    csv.writer(line, delimiter=separator, lineterminator="\n").writerow(map(guarded, row))
     return line.getvalue().removesuffix("\n")
 
 
