@@ -19,11 +19,14 @@ from framevec.data.lazy import lazy_names
 
 if TYPE_CHECKING:
     from framevec.formats import read, write
+    from framevec.runtime.index.search import Index, open_index
     from framevec.runtime.model import Model, load
     from framevec.tasks.auditing import audit
+    from framevec.tasks.bulk import parse_file
     from framevec.tasks.evaluation import evaluate
     from framevec.tasks.fixing import fix
     from framevec.tasks.folds import cross_validate
+    from framevec.tasks.indexing import index
     from framevec.tasks.suggestion import suggest
     from framevec.tasks.training import train
 
@@ -33,6 +36,7 @@ __all__ = [
     "Example",
     "Frame",
     "FramevecError",
+    "Index",
     "Model",
     "ModelError",
     "Slot",
@@ -41,7 +45,10 @@ __all__ = [
     "cross_validate",
     "evaluate",
     "fix",
+    "index",
     "load",
+    "open_index",
+    "parse_file",
     "read",
     "suggest",
     "train",
@@ -49,12 +56,16 @@ __all__ = [
 ]
 
 _MODULES = {
+    "Index": "runtime.index.search",
     "Model": "runtime.model",
     "audit": "tasks.auditing",
     "cross_validate": "tasks.folds",
     "evaluate": "tasks.evaluation",
     "fix": "tasks.fixing",
+    "index": "tasks.indexing",
     "load": "runtime.model",
+    "open_index": "runtime.index.search",
+    "parse_file": "tasks.bulk",
     "read": "formats",
     "suggest": "tasks.suggestion",
     "train": "tasks.training",

@@ -13,6 +13,7 @@ from framevec.cli import (
     demo,
     evaluation,
     fixing,
+    indexing,
     queries,
     reranking,
     screen,
@@ -20,8 +21,6 @@ from framevec.cli import (
     words,
 )
 from framevec.data import FramevecError
-
-BAD_INPUT = 2
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -46,6 +45,7 @@ app.command()(curation.audit)
 app.command()(fixing.review)
 app.command()(fixing.fix)
 app.command()(curation.suggest)
+app.command()(indexing.index)
 app.command()(serving.serve)
 app.command("map")(serving.map_)
 app.add_typer(words.app, name="words")
@@ -68,4 +68,4 @@ def main() -> None:
         app()
     except (FramevecError, OSError) as error:
         screen.tell(f"error: {error}", "red")
-        sys.exit(BAD_INPUT)
+        sys.exit(screen.BAD_INPUT)

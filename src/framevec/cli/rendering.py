@@ -12,6 +12,7 @@ from framevec.data import Frame, Source, Span
 from framevec.data.dataset import outermost
 
 if TYPE_CHECKING:
+    from framevec.runtime.explanation import Explained
     from framevec.runtime.results import Hit, Parse, Ranked
 
 
@@ -32,9 +33,30 @@ def show_parse(parse: Parse) -> None:
     screen.out.print(Text.assemble(*lines), soft_wrap=True)
 
 
+def show_all(explained: Explained) -> None:
+    show_parse(explained.parse)
+    if explained.nbest:
+        show_ranking(explained.nbest)
+    if explained.neighbours:
+        show_hits(explained.neighbours)
+
+
+def show_fault(fault: str) -> None:
+    screen.out.print(screen.plain(fault), style="red", soft_wrap=True)
+
+
 def show_hits(hits: Sequence[Hit], title: str | None = None) -> None:
-    rows = ([hit.score, marked(hit.text, hit.slots), hit.frame, hit.source] for hit in hits)
-    screen.print_table(["score", "text", "frame", "source"], rows, title)
+    from framevec.runtime.results import LogHit
+
+    def row(hit: Hit) -> list[object]:
+        cells = [hit.score, marked(hit.text, hit.slots), hit.frame, hit.source]
+        if isinstance(hit, LogHit):
+            cells[2] = hit.frame if hit.in_scope else Text("out of scope", "yellow")
+            cells.append(hit.count)
+        return cells
+
+    counts = ["count"] if any(isinstance(hit, LogHit) for hit in hits) else []
+    screen.print_table(["score", "text", "frame", "source", *counts], map(row, hits), title)
 
 
 def show_ranking(ranking: Sequence[Ranked], title: str | None = None) -> None:

@@ -4,7 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from typing import Annotated, Any
 
 import typer
@@ -13,6 +13,8 @@ from rich.table import Table
 from rich.text import Text
 
 from framevec.data.progress import Progress
+
+BAD_INPUT = 2
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 
@@ -29,7 +31,18 @@ def plain(text: object) -> str:
 
 
 def print_json(record: dict[str, Any]) -> None:
-    sys.stdout.write(json.dumps(record, ensure_ascii=False) + "\n")
+    out.file.write(json.dumps(record, ensure_ascii=False) + "\n")
+
+
+@contextmanager
+def results_only() -> Iterator[None]:
+    """Send what libraries print, such as Ray's news of a lost worker, to standard error."""
+    out.file = sys.stdout
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        out.file = None  # type: ignore[assignment]
 
 
 def print_table(
@@ -70,13 +83,14 @@ def progress_bars() -> Iterator[Progress]:
     from rich import progress
 
     stage_name = progress.TextColumn("{task.description}", markup=False)
-    columns = progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeElapsedColumn()
+    share = progress.TaskProgressColumn(text_format_no_percentage="{task.completed:,}")
+    columns = progress.BarColumn(), share, progress.TimeElapsedColumn()
     with progress.Progress(stage_name, *columns, console=err, refresh_per_second=2) as bars:
         stages: dict[str, progress.TaskID] = {}
 
         def report(stage: str, done: int, total: int) -> None:
             if stage not in stages:
-                stages[stage] = bars.add_task(stage)
-            bars.update(stages[stage], completed=done, total=total)
+                stages[stage] = bars.add_task(stage, total=None)
+            bars.update(stages[stage], completed=done, total=total or None)
 
         yield report

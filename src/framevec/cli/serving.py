@@ -8,6 +8,7 @@ import typer
 import framevec
 from framevec.cli import screen
 from framevec.cli.data import Language, TextColumn, read_data
+from framevec.cli.indexing import Device
 from framevec.cli.options import DECISIONS, DecisionsPath, ModelPath
 from framevec.data import DataError, Example
 from framevec.data.errors import require_extra
@@ -15,6 +16,10 @@ from framevec.data.errors import require_extra
 Logs = Annotated[
     list[Path] | None,
     typer.Option(metavar="FILE", help="Unlabelled lines to show on the map. May be repeated."),
+]
+IndexPath = Annotated[
+    Path | None,
+    typer.Option("--index", metavar="INDEX", help="Logs that `framevec index` has read."),
 ]
 
 
@@ -26,6 +31,7 @@ def serve(
         str | None, typer.Option(envvar="FRAMEVEC_TOKEN", help="What clients must give.")
     ] = None,
     logs: Logs = None,
+    index: IndexPath = None,
     findings: Annotated[
         Path | None, typer.Option(metavar="FILE", help="What `audit -o` wrote, to review.")
     ] = None,
@@ -35,6 +41,7 @@ def serve(
     decisions: DecisionsPath = DECISIONS,
     text_column: TextColumn = None,
     language: Language = None,
+    device: Device = "cpu",
 ) -> None:
     """Answer Rasa's NLU API and framevec's own, with a page to try, search, map and review."""
     require_extra("serve", "fastapi", "prometheus_client", "uvicorn")
@@ -47,7 +54,8 @@ def serve(
         if suggestions:
             lists["suggestions"] = review.suggestions_in(read_data([suggestions]), suggestions)
         lines = _lines(logs, text_column, language)
-        service = Service(model_path, review.Review(Decisions(decisions), lists), lines)
+        reviewed = review.Review(Decisions(decisions), lists)
+        service = Service(model_path, reviewed, lines, index, device)
         url = running.url_of(listener)
         screen.tell(f"Serving {model_path} at {url}, with its page at {url}/ui")
         running.serve(service, listener, token)
@@ -57,6 +65,7 @@ def map_(
     model_path: ModelPath,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.html")],
     logs: Logs = None,
+    index: IndexPath = None,
     text_column: TextColumn = None,
     language: Language = None,
 ) -> None:
@@ -66,7 +75,10 @@ def map_(
 
     if output.suffix.lower() not in (".html", ".htm"):
         raise DataError(f"The map is a web page, so its name must end in .html, unlike {output}.")
-    model, lines = framevec.load(model_path), _lines(logs, text_column, language)
+    if logs and index:
+        raise DataError("Give --logs or --index, not both.")
+    model = framevec.load(model_path)
+    lines = framevec.open_index(index, model) if index else _lines(logs, text_column, language)
     with screen.progress_bars() as progress:
         drawn = draw_map(model, lines, progress)
     write_map(drawn, model_path.absolute().name, output)

@@ -65,7 +65,7 @@ class Folder:
                     f"Cannot save {self.path}: {error.strerror}. What it held is unchanged."
                 ) from error
             finally:
-                self._sweep()
+                self.sweep()
 
     def read(self) -> dict[str, bytes]:
         """All parts, each checked against its digest."""
@@ -73,7 +73,7 @@ class Folder:
         def checked(name: str, file: Path) -> bytes:
             content = file.read_bytes()
             if _file_name(name, content) != file.name:
-                raise self._damaged(f"{file.name} has been changed")
+                raise self.damaged(f"{file.name} has been changed")
             return content
 
         return self.open(checked)
@@ -86,7 +86,7 @@ class Folder:
                 return {name: opener(name, self._whole(**part)) for name, part in parts.items()}
             except FileNotFoundError as error:
                 if self._manifest()["parts"] == parts:
-                    raise self._damaged(f"{Path(error.filename).name} is missing") from None
+                    raise self.damaged(f"{Path(error.filename).name} is missing") from None
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -113,16 +113,16 @@ class Folder:
                 if part.keys() != {"file", "bytes"} or not _PART.fullmatch(part["file"]):
                     raise ValueError(part)
         except (ValueError, KeyError, TypeError, AttributeError):
-            raise self._damaged(f"{MANIFEST} is not readable") from None
+            raise self.damaged(f"{MANIFEST} is not readable") from None
         return manifest
 
     def _whole(self, file: str, bytes: int) -> Path:
         if (size := (self.path / file).stat().st_size) != bytes:
-            raise self._damaged(f"{file} has {size} bytes instead of {bytes}")
+            raise self.damaged(f"{file} has {size} bytes instead of {bytes}")
         return self.path / file
 
-    def _damaged(self, cause: str) -> ModelError:
-        return ModelError(f"{self.path} is damaged: {cause}. Copy it again, or train a new one.")
+    def damaged(self, cause: object) -> ModelError:
+        return ModelError(f"{self.path} is damaged: {cause}. Copy it again, or make a new one.")
 
     def _store(self, name: str, content: bytes | memoryview) -> dict[str, Any]:
         path = self.path / _file_name(name, content)
@@ -136,7 +136,7 @@ class Folder:
         names = {file.name for file in self.path.iterdir()}
         return not names or (_LOCK in names and all(map(_is_ours, names - {_LOCK})))
 
-    def _sweep(self) -> None:
+    def sweep(self) -> None:
         """Delete our files that the manifest does not list. The user's own files stay."""
         parts = self._manifest()["parts"] if self.is_saved() else {}
         listed = {part["file"] for part in parts.values()}

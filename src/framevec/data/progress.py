@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 Progress = Callable[[str, int, int], None]
-"""Called with the name of a stage, the work done in it and the work it has in all."""
+"""Called with the name of a stage, the work done in it and the work it has in all, or 0
+where that is not known."""
 
 
 def silent(stage: str, done: int, total: int) -> None:

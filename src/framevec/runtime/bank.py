@@ -48,6 +48,7 @@ class Bank:
 
 def top(scores: np.ndarray, count: int) -> list[int]:
     """The places of the highest scores, best first. Of equals, the earlier wins."""
-    count = min(count, len(scores))
+    if not (count := min(count, len(scores))):
+        return []
     rows = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
     return rows[np.argsort(-scores[rows], kind="stable")[:count]].tolist()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from framevec.data import Example, Frame, Span
+from framevec.data import Example, Frame, Source, Span
 
 
 class Guess(NamedTuple):
@@ -53,6 +53,25 @@ class Hit(Example):
     def to_json(self) -> dict[str, Any]:
         source = self.source._asdict() if self.source else None
         return Example.to_json(self) | {"score": self.score, "source": source}
+
+
+@dataclass(frozen=True, slots=True)
+class LogHit(Hit):
+    """A line of an index, with the model's labels. Its source is where it first occurs."""
+
+    confidence: float = 0.0
+    in_scope: bool = True
+    count: int = 1
+    """How often the logs have it."""
+
+    @staticmethod
+    def of_line(parse: Parse, source: Source, count: int, score: float) -> "LogHit":
+        evidence = score, parse.confidence, parse.in_scope, count
+        return LogHit(parse.text, parse.intent, parse.slots, source, None, None, *evidence)
+
+    def to_json(self) -> dict[str, Any]:
+        evidence = {name: getattr(self, name) for name in ("confidence", "in_scope", "count")}
+        return Hit.to_json(self) | evidence | {"labelled_by": "model"}
 
 
 @dataclass(frozen=True, slots=True)

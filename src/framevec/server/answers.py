@@ -49,11 +49,17 @@ class Source(BaseModel):
 
 
 class Hit(BaseModel):
+    """A log line has the fields from `confidence` on, and an example does not."""
+
     text: str
     intent: str | None
     slots: list[Slot]
     score: float
     source: Source | None
+    confidence: float | None = None
+    in_scope: bool | None = None
+    count: int | None = None
+    labelled_by: Literal["model"] | None = None
 
 
 class Hits(BaseModel):
@@ -94,6 +100,7 @@ class Description(BaseModel):
     examples: int
     threshold: float
     finds_spans: bool
+    has_index: bool
     intents: list[Name]
     slots: list[Name]
 

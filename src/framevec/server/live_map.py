@@ -5,7 +5,11 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from fastapi import HTTPException
+
 from framevec.data import Example
+from framevec.runtime.index.search import Index
+from framevec.server.live_index import LiveIndex
 from framevec.server.live_model import Version
 from framevec.tasks.mapping import Map, draw_map
 
@@ -26,8 +30,8 @@ class _Superseded(Exception):
 
 
 class LiveMap:
-    def __init__(self, logs: Sequence[Example]) -> None:
-        self._logs = logs
+    def __init__(self, logs: Sequence[Example], index: LiveIndex | None = None) -> None:
+        self._logs, self._index = logs, index
         self._latest = Drawing("")
 
     def of(self, version: Version) -> Drawing:
@@ -39,6 +43,13 @@ class LiveMap:
     def abandon(self) -> None:
         self._latest = Drawing("")
 
+    def _lines(self, version: Version) -> Sequence[Example] | Index:
+        try:
+            return self._index.of(version) if self._index and not self._logs else self._logs
+        except HTTPException as refusal:
+            log.warning(f"The map has no log lines: {refusal.detail}")
+            return ()
+
     def _draw(self, version: Version, drawing: Drawing) -> None:
         def report(stage: str, done: int, total: int) -> None:
             if drawing is not self._latest:
@@ -46,7 +57,7 @@ class LiveMap:
             drawing.stage, drawing.share = stage, done / total
 
         try:
-            drawing.map = draw_map(version.model, self._logs, report)
+            drawing.map = draw_map(version.model, self._lines(version), report)
         except _Superseded:
             pass
         except Exception as error:

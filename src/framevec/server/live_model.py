@@ -26,13 +26,13 @@ class Version(NamedTuple):
 class LiveModel:
     """A request takes `current` once, so it ends on the version that it began with."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, device: str = "cpu") -> None:
+        self.path, self._device = path, device
         self.name = path.absolute().name
         self.swaps = self.refusals = 0
         self.is_stale = False
         """Whether the folder holds something newer that could not be loaded."""
-        self._listing = self._list_files()
+        self._listing = file_states(path)
         self.current = self._load(self._saved_id())
 
     def follow(self, stopped: threading.Event) -> None:
@@ -45,7 +45,7 @@ class LiveModel:
 
     def refresh(self) -> None:
         # Any file counts, since a plain copy may bring the manifest before the parts.
-        if (listing := self._list_files()) == self._listing:
+        if (listing := file_states(self.path)) == self._listing:
             return
         self._listing = listing
         try:
@@ -60,7 +60,7 @@ class LiveModel:
             log.warning(f"Still serving version {self.current.id}: {error}")
 
     def _load(self, saved: str) -> Version:
-        model = load(self.path)
+        model = load(self.path, self._device)
         # A trial finds what loading doesn't, and spares the first request the lazy work.
         model.search("a trial", 1)
         return Version(model, saved)
@@ -70,11 +70,16 @@ class LiveModel:
             return hashlib.sha256((self.path / MANIFEST).read_bytes()).hexdigest()[:16]
         return ""
 
-    def _list_files(self) -> dict[str, tuple[int, ...]]:
-        with suppress(OSError):
-            states = {file.name: file.stat() for file in self.path.iterdir()}
-            return {name: (s.st_ino, s.st_size, s.st_ctime_ns) for name, s in states.items()}
-        return {}
+
+def file_states(folder: Path) -> dict[str, tuple[int, ...]]:
+    """What changes when a file of the folder does."""
+    states: dict[str, tuple[int, ...]] = {}
+    with suppress(OSError):
+        for file in folder.iterdir():
+            with suppress(FileNotFoundError):
+                state = file.stat()
+                states[file.name] = state.st_ino, state.st_size, state.st_ctime_ns
+    return states
 
 
 def _return_free_memory() -> None:

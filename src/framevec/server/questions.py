@@ -83,6 +83,9 @@ class ToSearch(Query):
     k: int = Field(10, ge=1, le=limits.BATCH, description="How many hits.")
     plus: Texts = Field([], description="Search as if the query had these slots too.")
     minus: Texts = Field([], description="Search as if the query lacked these slots.")
+    among: Literal["examples", "logs"] = Field(
+        "examples", alias="in", description="`logs` are the lines of the server's `--index`."
+    )
 
 
 class ToRerank(_Question):

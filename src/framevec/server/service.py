@@ -8,6 +8,7 @@ from fastapi import Depends, Request
 
 from framevec.data import Example
 from framevec.data.cores import usable_cores
+from framevec.server.live_index import LiveIndex
 from framevec.server.live_map import LiveMap
 from framevec.server.live_model import LiveModel
 from framevec.server.metrics import Metrics
@@ -16,10 +17,18 @@ from framevec.server.workers import Workers
 
 
 class Service:
-    def __init__(self, model_path: Path, review: Review, logs: Sequence[Example] = ()) -> None:
-        self.live = LiveModel(model_path)
+    def __init__(
+        self,
+        model_path: Path,
+        review: Review,
+        logs: Sequence[Example] = (),
+        index: Path | None = None,
+        device: str = "cpu",
+    ) -> None:
+        self.live = LiveModel(model_path, device)
+        self.index = LiveIndex(index, self.live.current) if index else None
         self.review = review
-        self.map = LiveMap(logs)
+        self.map = LiveMap(logs, self.index)
         self.workers = Workers(usable_cores())
         self.metrics = Metrics(self.live, self.workers)
 

@@ -3,17 +3,19 @@
 import logging
 import random
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
-from framevec.data import Example
+from framevec.data import Example, Source
 from framevec.data.progress import Progress, silent
+from framevec.runtime.index.search import Index
 from framevec.runtime.model import Model
-from framevec.runtime.network import on_every_core
+from framevec.runtime.results import Parse
+from framevec.runtime.snapshot import Snapshot
 from framevec.tasks.layout import Layout, lay_out
 
 MAX_LOG_LINES = 100_000
@@ -21,6 +23,9 @@ LANDMARKS = 2500
 _PLACED_AT_ONCE = 2048
 
 log = logging.getLogger(__name__)
+
+Line = TypeVar("Line")
+Readings = Iterator[tuple[Parse, Source | None, np.ndarray]]
 
 
 @dataclass(frozen=True)
@@ -49,29 +54,24 @@ class Map:
         }
 
 
-def draw_map(model: Model, logs: Iterable[Example] = (), progress: Progress = silent) -> Map:
+def draw_map(
+    model: Model, logs: Iterable[Example] | Index = (), progress: Progress = silent
+) -> Map:
     """Lay out the examples and each distinct log line. Labels in the logs are ignored."""
-    snapshot, examples, lines = model.snapshot, model.examples, _distinct(logs)
+    snapshot, examples = model.snapshot, model.examples
     points, held = list(examples), snapshot.bank.vectors
-
-    def read(line: Example) -> tuple[Example, np.ndarray]:
-        understood = snapshot.understand(line.text)
-        parse = snapshot.parse_of(understood)
-        intent = parse.intent if parse.in_scope else None
-        return Example(line.text, intent, (), line.source), snapshot.vector(understood)
-
-    readings = on_every_core(read, lines)
+    lines, readings = _stored(logs) if isinstance(logs, Index) else _read(snapshot, logs)
 
     def next_vectors(count: int) -> np.ndarray:
         vectors = [held[:0]]
-        for point, vector in islice(readings, count):
-            points.append(point)
+        for parse, source, vector in islice(readings, count):
+            points.append(Example(parse.text, parse.intent if parse.in_scope else None, (), source))
             vectors.append(vector)
-            progress("Reading the logs", len(points) - len(examples), len(lines))
+            progress("Reading the logs", len(points) - len(examples), lines)
         return np.vstack(vectors)
 
     # Log lines are landmarks too, so that a topic that no example has gets a place of its own.
-    from_logs = min(len(lines), max(LANDMARKS // 2, LANDMARKS - len(examples)))
+    from_logs = min(lines, max(LANDMARKS // 2, LANDMARKS - len(examples)))
     chosen = _from_each_intent(examples, LANDMARKS - from_logs)
     layout = lay_out(np.vstack([held[chosen], next_vectors(from_logs)]), progress)
     places = [layout.place(held), layout.places[len(chosen) :]]
@@ -81,14 +81,30 @@ def draw_map(model: Model, logs: Iterable[Example] = (), progress: Progress = si
     return Map(points, len(examples), np.concatenate(places), layout)
 
 
-def _distinct(logs: Iterable[Example]) -> list[Example]:
-    """In random order, so that the first ones are a fair sample."""
-    firsts: dict[str, Example] = {}
+def _read(snapshot: Snapshot, logs: Iterable[Example]) -> tuple[int, Readings]:
+    sources: dict[str, Source | None] = {}
     for line in logs:
-        firsts.setdefault(line.text, line)
-    if len(firsts) > MAX_LOG_LINES:
-        log.warning(f"The map shows a sample: {MAX_LOG_LINES:,} of {len(firsts):,} log lines.")
-    return random.Random(0).sample(list(firsts.values()), min(len(firsts), MAX_LOG_LINES))
+        sources.setdefault(line.text, line.source)
+    texts = _sample(list(sources))
+    readings = (
+        (snapshot.parse_of(each), sources[each.reading.text], snapshot.vector(each))
+        for each in snapshot.understand_many(texts)
+    )
+    return len(texts), readings
+
+
+def _stored(index: Index) -> tuple[int, Readings]:
+    rows = _sample(range(len(index)))
+    entries = (entry for row in rows for entry in index.store.entries([row]))
+    vectors = (index.vectors[row].astype(np.float32) for row in rows)
+    return len(rows), ((e.parse, e.source, v) for e, v in zip(entries, vectors, strict=True))
+
+
+def _sample(lines: Sequence[Line]) -> list[Line]:
+    """In random order, so that the first ones are a fair sample."""
+    if len(lines) > MAX_LOG_LINES:
+        log.warning(f"The map shows a sample: {MAX_LOG_LINES:,} of {len(lines):,} log lines.")
+    return random.Random(0).sample(lines, min(len(lines), MAX_LOG_LINES))
 
 
 def _from_each_intent(examples: Sequence[Example], count: int) -> list[int]:

@@ -1,4 +1,4 @@
-// Search: the examples nearest to a text or a frame.
+// Search: the examples, or the indexed log lines, nearest to a text or a frame.
 
 import { completing } from "./completion.js";
 import { h, switcher, textInput } from "./dom.js";
@@ -7,6 +7,7 @@ import { hitList } from "./utterance.js";
 
 const HITS = 50;
 const PLACEHOLDERS = { text: "Find examples like this text", frame: "intent(slot=value, slot)" };
+const HEADINGS = { examples: "Nearest examples", logs: "Nearest log lines" };
 const HINTS = {
   text: "Examples are found by meaning, not by spelling. To ask by intent and slots, choose Frame.",
   frame: "Values may be left out, and so may the intent: start with “(”. Tab completes a name.",
@@ -17,15 +18,16 @@ export function searchView(shared) {
   const result = h("div.result");
   const typed = { text: "", frame: "" };
   let mode = "text";
+  let among = "examples";
 
   const refresh = refresher(result, async () => {
     const value = input.value.trim();
     if (!value) return h("p.quiet", HINTS[mode]);
     const query = { [mode]: mode === "frame" ? closed(value) : value };
     try {
-      const { hits } = await ask("v1/search", { ...query, k: HITS });
+      const { hits } = await ask("v1/search", { ...query, k: HITS, in: among });
       shared.query = query;
-      return [h("h2", "Nearest examples", h("a", { href: "#map" }, "On the map")), hitList(hits)];
+      return [h("h2", HEADINGS[among], h("a", { href: "#map" }, "On the map")), hitList(hits)];
     } catch (error) {
       // Half of a name is no fault while its completions are on offer.
       if (error.status === 400 && input.ariaExpanded === "true") return [...result.children];
@@ -40,6 +42,10 @@ export function searchView(shared) {
     Object.assign(input, { value: typed[mode], placeholder: PLACEHOLDERS[mode] }).focus();
     input.dispatchEvent(new Event("input"));
   });
+  const places = switcher(["Examples", "Logs"], (index) => {
+    among = Object.keys(HEADINGS)[index];
+    enter();
+  });
   const box = completing(input, (before) => mode === "frame" && namesAt(before, shared.model));
 
   function enter() {
@@ -47,7 +53,8 @@ export function searchView(shared) {
     refresh();
   }
 
-  return { element: h("div.view", h("div.prompt", modes, box), result), enter };
+  const prompt = h("div.prompt", modes, box, shared.model.has_index && places);
+  return { element: h("div.view", prompt, result), enter };
 }
 
 /** A frame sentence that is still being typed, ended so that it can be read. */

@@ -1,9 +1,11 @@
 """framevec's own API."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from fastapi import APIRouter
 
-from framevec.data import Frame, Slot
+from framevec.data import DataError, Frame, Slot
 from framevec.runtime.candidates import frame_of
 from framevec.runtime.results import Hit, Ranked
 from framevec.server import answers, questions
@@ -29,11 +31,15 @@ async def parse(asked: questions.ToParse, service: Served) -> Json:
 
 @router.post("/v1/search", response_model=answers.Hits)
 async def search(asked: questions.ToSearch, service: Served) -> Json:
-    """Find the examples nearest to a text or a frame."""
+    """Find the examples, or the indexed log lines, nearest to a text or a frame."""
 
-    def find() -> list[Hit]:
-        plus, minus = _slots(asked.plus), _slots(asked.minus)
-        return service.live.current.model.search(asked.query(), asked.k, plus=plus, minus=minus)
+    def find() -> Sequence[Hit]:
+        version, plus, minus = service.live.current, _slots(asked.plus), _slots(asked.minus)
+        if asked.among == "examples":
+            return version.model.search(asked.query(), asked.k, plus=plus, minus=minus)
+        if service.index is None:
+            raise DataError("This server has no logs. Start it with --index.")
+        return service.index.of(version).search(asked.query(), asked.k, plus=plus, minus=minus)
 
     return Json({"hits": [hit.to_json() for hit in await service.workers.run(find)]})
 
@@ -84,6 +90,7 @@ async def describe(service: Served) -> Json:
             "examples": len(model.snapshot.bank.vectors),
             "threshold": model.threshold,
             "finds_spans": model.finds_spans,
+            "has_index": service.index is not None,
             "intents": intents,
             "slots": slots,
         }

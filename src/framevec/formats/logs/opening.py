@@ -1,0 +1,114 @@
+"""Which reader a log gets. Only its first lines are looked at."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+
+from framevec.data import DataError
+from framevec.data.errors import require_extra
+from framevec.formats import delimited, detection, listing
+from framevec.formats.collector import Collector
+from framevec.formats.columns import find_columns
+from framevec.formats.document import HEAD_CHARACTERS, HEAD_RECORDS, YAML_SUFFIXES, Document
+from framevec.formats.json_syntax import record_on
+from framevec.formats.jsonl import missing_key
+from framevec.formats.logs.readers import DataLog, Lines, RecordLog, TableLog, TextLog
+from framevec.formats.logs.rows import Log
+from framevec.formats.record import Record
+from framevec.formats.streams import STANDARD_INPUT, Line, name_of, streamed_lines
+from framevec.formats.table import missing_text_column
+
+PARQUET = (".parquet", ".pq")
+RECORDS = (".jsonl", ".ndjson")
+
+_READ_WHOLE = (*YAML_SUFFIXES, ".xlsx", ".xlsm", ".zip")
+_STREAMED = {*PARQUET, *RECORDS, *delimited.SUFFIXES, "", ".txt", ".text", ".log"}
+_ROTATED = re.compile(r"\.[\d-]+")
+
+
+def suffix_of(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def files_of(path: Path) -> list[Path]:
+    """The files of a folder that holds only logs. Any other folder is one data set."""
+    files = [Path(each.name) for each in listing.in_folder(path)] if path.is_dir() else []
+    are_logs = all(s in _STREAMED or _ROTATED.fullmatch(s) for s in map(suffix_of, files))
+    return files if files and are_logs else [path]
+
+
+def open_log(path: Path, text_column: str | None = None) -> Log:
+    """A path of `-` is standard input. The rows of that, or of a pipe, can be read only once."""
+    options, suffix = Collector(text_column), suffix_of(path)
+    if suffix in PARQUET:
+        require_extra("logs", "pyarrow")
+        from framevec.formats.logs.parquet import ParquetLog
+
+        return ParquetLog(path, options)
+    if suffix in _READ_WHOLE or path.is_dir():
+        return DataLog(path, options)
+
+    head, lines = _peek(path, text_column)
+    content = "\n".join(line.text for line in head).replace("\0", "").encode()
+    document = Document(name_of(path), lambda: content)
+    records = list(islice(_records(head), HEAD_RECORDS))
+    keys = list(dict.fromkeys(key for record in records for key in record.fields))
+    is_json = suffix in RECORDS or document.is_json
+    if is_json and find_columns(keys, options).text and not _is_one_document(document):
+        return RecordLog(path, lines, keys, options)
+    if not document.head:
+        return TextLog(path, lines if suffix not in (*RECORDS, *delimited.SUFFIXES) else _nothing)
+    if suffix in (*RECORDS, ".json") or len(records) > max(len(document.head) / 2, 1):
+        if len(records) > 1 and not _has_format(document, options):
+            raise missing_key(records[0], text_column or "text", "text")
+        return DataLog(path, options)
+    if suffix in delimited.SUFFIXES or text_column or delimited.recognises(document):
+        layout = delimited.layout_of(document, options)
+        if not layout.head:
+            return TextLog(path, _nothing)
+        source, cells = layout.head[layout.header.row if layout.header else 0]
+        head[source.line - 1].checked()
+        if not layout.header:
+            cause = missing_text_column(cells, options)
+            raise DataError(f"{source}: {cause}. Give its name or number as --text-column.")
+        return TableLog(path, lines, layout, options)
+    return TextLog(path, lines)
+
+
+def _peek(path: Path, text_column: str | None) -> tuple[list[Line], Lines]:
+    """The first lines, and a way to read all of them."""
+    is_file = path != STANDARD_INPUT and path.is_file()
+    # A pipe's next line may be long in coming, so it is awaited only to find a column.
+    room = HEAD_CHARACTERS if is_file or text_column or path.suffix else 1
+    head, rest = [], streamed_lines(path)
+    for line in rest:
+        head.append(line)
+        if (room := room - len(line.text) - 1) <= 0:
+            break
+    return head, partial(streamed_lines, path) if is_file else partial(chain, head, rest)
+
+
+def _records(head: list[Line]) -> Iterator[Record]:
+    for line in head:
+        with suppress(DataError):
+            yield record_on(line.text, line.source)
+
+
+def _is_one_document(document: Document) -> bool:
+    """Whether it is JSON that spans lines or is a bot's export, though some line is an object."""
+    opening = document.head[0].strip()
+    is_lone = document.suffix == ".json" and len(document.head) == 1
+    return is_lone or (document.is_json and (opening[0] == "[" or opening == "{"))
+
+
+def _has_format(document: Document, options: Collector) -> bool:
+    with suppress(DataError):
+        return detection.format_of(document, options) is not None
+    return False
+
+
+def _nothing() -> Iterator[Line]:
+    return iter(())

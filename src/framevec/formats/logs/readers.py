@@ -1,0 +1,135 @@
+"""Logs in text files: plain lines, JSON Lines and tables. And any other data, read whole."""
+
+import csv
+import logging
+from collections import deque
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import zip_longest
+from pathlib import Path
+
+from framevec.data import DataError
+from framevec.formats.collector import Collector
+from framevec.formats.columns import find_columns
+from framevec.formats.delimited import Layout, broken
+from framevec.formats.inline import unmark
+from framevec.formats.json_syntax import record_on
+from framevec.formats.jsonl import missing_key
+from framevec.formats.logs.rows import Log, Row, distinct_names
+from framevec.formats.reading import read
+from framevec.formats.streams import Line
+from framevec.formats.table import unguarded
+
+log = logging.getLogger(__name__)
+
+Lines = Callable[[], Iterator[Line]]
+
+
+class TextLog(Log):
+    def __init__(self, path: Path, lines: Lines) -> None:
+        super().__init__(path, ["text"], "text")
+        self._lines = lines
+
+    def rows(self, texts_only: bool = False) -> Iterator[Row]:
+        return (Row(source, text, {"text": text}, fault) for source, text, fault in self._lines())
+
+
+class RecordLog(Log):
+    """Its columns are the keys of its first records. Later ones may have others."""
+
+    def __init__(self, path: Path, lines: Lines, keys: list[str], options: Collector) -> None:
+        self._text_key = lru_cache(256)(lambda keys: find_columns(keys, options).text)
+        super().__init__(path, keys, self._text_key(tuple(keys)) or "text")
+        self._lines = lines
+
+    def rows(self, texts_only: bool = False) -> Iterator[Row]:
+        return (self._row(line) for line in self._lines() if line.text.strip())
+
+    def _row(self, line: Line) -> Row:
+        try:
+            record = record_on(line.checked(), line.source)
+        except DataError as error:
+            return Row(line.source, "", {}, str(error), line.text)
+        try:
+            if (key := self._text_key(tuple(record.fields))) is None:
+                raise missing_key(record, self.text_column, "text")
+            return Row(line.source, record.word(key) or "", record.fields)
+        except DataError as error:
+            return Row(line.source, "", record.fields, str(error))
+
+
+class TableLog(Log):
+    def __init__(self, path: Path, lines: Lines, layout: Layout, options: Collector) -> None:
+        assert layout.header
+        self._lines, self._layout, self._header = lines, layout, layout.header
+        names = self._header.names
+        found = find_columns(names, options)
+        source, cells = layout.head[self._header.row]
+        if self._header.is_example:
+            log.warning(f"{source}: no column has a known name, so this row is read as data.")
+        if self._header.row:
+            log.warning(f"{source}: this is the header, and what is above it is left out.")
+        unnamed = [""] * len(cells)
+        columns = distinct_names(map(str.strip, unnamed if self._header.is_example else cells))
+        super().__init__(path, columns, columns[names.index(found.text or "")])
+        self._first_line, self._header_cells = source.line, [*map(str.strip, cells)]
+        self._is_labelled = bool(found.intent)
+        self._slots_column = found.slots and columns[names.index(found.slots)]
+
+    def rows(self, texts_only: bool = False) -> Iterator[Row]:
+        width, is_headed = len(self.columns), not self._header.is_example
+        for lines, cells, fault in self._split():
+            source, stripped = lines[0].source, [*map(str.strip, cells)]
+            if (is_headed and stripped == self._header_cells) or not (fault or any(stripped)):
+                continue
+            if not fault and any(stripped[width:]):
+                fault = f"{source}: the row has more cells than the header; quote its text."
+            fields = dict(zip_longest(self.columns, map(unguarded, cells[:width]), fillvalue=""))
+            if fault:
+                yield Row(source, "", fields, fault, "\n".join(line.text for line in lines))
+                continue
+            if self._is_labelled and not fields.get(self._slots_column or "", "").startswith("["):
+                fields[self.text_column] = unmark(fields[self.text_column]).text
+            yield Row(source, fields[self.text_column], fields)
+
+    def _split(self) -> Iterator[tuple[list[Line], list[str], str | None]]:
+        """Each row's lines, its cells and its fault."""
+        unread = (line for line in self._lines() if line.source.line >= self._first_line)
+        again: deque[Line] = deque()
+        taken: list[Line] = []
+
+        def feed() -> Iterator[str]:
+            while line := again.popleft() if again else next(unread, None):
+                taken.append(line)
+                yield line.text + "\n"
+
+        while True:
+            try:
+                for cells in self._layout.reader(feed()):
+                    yield taken, cells, next((line.fault for line in taken if line.fault), None)
+                    taken = []
+                return
+            except csv.Error as error:
+                # An open quote swallows the rows below it, so those are read again.
+                line, *swallowed = taken
+                again.extendleft(reversed(swallowed))
+                taken = []
+                if self._layout.may_lack_quoting:
+                    yield [line], line.text.split(self._layout.separator), line.fault
+                else:
+                    yield [line], [], line.fault or f"{line.source}: {broken(error)}"
+
+
+class DataLog(Log):
+    """The utterances of a format that cannot be streamed."""
+
+    def __init__(self, path: Path, options: Collector) -> None:
+        super().__init__(path, ["text"], "text")
+        self._dataset = read(path, text_column=options.text_column)
+        if skipped := [notice for notice in self._dataset.notices if notice.kind == "skipped"]:
+            log.warning(f"{skipped[0]} ({len(skipped):,} skipped in all; see `framevec inspect`).")
+
+    def rows(self, texts_only: bool = False) -> Iterator[Row]:
+        for example in self._dataset:
+            assert example.source
+            yield Row(example.source, example.text, {"text": example.text})

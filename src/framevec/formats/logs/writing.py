@@ -1,0 +1,81 @@
+"""Writing a log with an answer added to each row."""
+
+import csv
+import gzip
+import io
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, BinaryIO, TextIO, cast
+
+from framevec.data import DataError
+from framevec.data.errors import require_extra
+from framevec.data.files import check_replaceable, replacing
+from framevec.formats.logs.answers import Answered, TableShape, joined, spelled
+from framevec.formats.logs.opening import PARQUET, RECORDS, suffix_of
+from framevec.formats.logs.rows import Log
+from framevec.formats.table import guarded
+
+_SEPARATORS = {".csv": ",", ".tsv": "\t"}
+_NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:[.,][0-9]+)?(?:[eE][-+]?[0-9]+)?")
+_QUICK_GZIP = 3
+
+
+def check_output(path: Path, source: Path) -> None:
+    """Worth asking before a long job."""
+    check_replaceable(path)
+    if path.exists() and source.exists() and path.samefile(source):
+        raise DataError(f"{path} is the input. Write the parses to another file.")
+    if path.suffix.lower() in PARQUET:
+        require_extra("logs", "pyarrow")
+    elif suffix_of(path) not in (*RECORDS, *_SEPARATORS):
+        raise DataError(
+            f"{path}: the name gives no format. End it in .jsonl, .csv, .tsv or .parquet."
+        )
+
+
+def is_table(path: Path) -> bool:
+    return suffix_of(path) not in RECORDS
+
+
+def needs_fields(path: Path, log: Log) -> bool:
+    """From Parquet to Parquet, the other columns are copied without being read into rows."""
+    return not (path.suffix.lower() in PARQUET and log.path.suffix.lower() in PARQUET)
+
+
+def write_answered(
+    answered: Iterator[Answered], log: Log, columns: Sequence[str], path: Path
+) -> None:
+    """Replace `path` whole or not at all. A table takes only these `columns` of the answers."""
+    shape, suffix = TableShape(log, columns), suffix_of(path)
+    with replacing(path) as file, ExitStack() as stack:
+        if suffix in PARQUET:
+            from framevec.formats.logs import parquet
+
+            parquet.write(answered, shape, file)
+            return
+        if path.suffix.lower() == ".gz":
+            packer = gzip.GzipFile("", "wb", _QUICK_GZIP, file, mtime=0)
+            file = cast(BinaryIO, stack.enter_context(packer))
+        # Excel needs the byte order mark. Half an emoji leaves JSON as its escape, a table as "?".
+        codec = ("utf-8", "backslashreplace") if suffix in RECORDS else ("utf-8-sig", "replace")
+        text = io.TextIOWrapper(file, *codec, newline="")
+        stack.callback(text.detach)
+        if suffix in RECORDS:
+            text.writelines(spelled(joined(each)) + "\n" for each in answered)
+        else:
+            _write_table(answered, shape, _SEPARATORS[suffix], text)
+
+
+def _write_table(
+    answered: Iterator[Answered], shape: TableShape, separator: str, file: TextIO
+) -> None:
+    writer = csv.writer(file, delimiter=separator)
+    writer.writerow(map(_cell, shape.names))
+    writer.writerows(map(_cell, shape.cells(each)) for each in answered)
+
+
+def _cell(value: Any) -> str:
+    cell = "" if value is None else spelled(value)
+    return cell if cell[:1] == "-" and _NEGATIVE_NUMBER.fullmatch(cell) else guarded(cell)

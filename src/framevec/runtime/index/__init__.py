@@ -1,0 +1,1 @@
+"""An index of log lines: its files, and search over them."""

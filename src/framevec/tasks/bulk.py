@@ -1,0 +1,87 @@
+"""Parsing a log of any size, in order and in constant memory."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from framevec.data.progress import Progress, silent
+from framevec.formats.logs.answers import Answered
+from framevec.formats.logs.opening import open_log
+from framevec.formats.logs.rows import Row
+from framevec.formats.logs.writing import check_output, is_table, needs_fields, write_answered
+from framevec.formats.reading import PathLike
+from framevec.runtime.explanation import Explained, Extras
+from framevec.runtime.model import Model
+from framevec.runtime.results import Parse
+from framevec.runtime.snapshot import Snapshot, Understanding
+from framevec.tasks.crew import Crew, Describe, Result, crew_of, rounds_of
+from framevec.tasks.faults import Faults
+
+TABLE_COLUMNS = ("intent", "confidence", "in_scope", "frame", "slots")
+
+_PROGRESS_ROWS = 256
+
+
+class Parsed(NamedTuple):
+    rows: int
+    bad: int
+
+
+class Bulk:
+    """One pass over rows."""
+
+    def __init__(self, crew: Crew, progress: Progress = silent) -> None:
+        self.crew, self.progress = crew, progress
+        self.rows, self.faults = 0, Faults()
+
+    def each(
+        self, describe: Describe[Result], rows: Iterable[Row], at_once: int | None = None
+    ) -> Iterator[tuple[Row, Result | None]]:
+        """Every row with what `describe` makes of it, or with None if it is bad."""
+        for taken in rounds_of(rows, at_once or self.crew.round_texts):
+            results = self.crew.map(describe, [row.text for row in taken if not row.fault])
+            for row in taken:
+                if row.fault:
+                    self.faults.report(row.fault)
+                yield row, None if row.fault else next(results)
+                self.rows += 1
+                if self.rows % _PROGRESS_ROWS == 0:
+                    self.progress("Parsing", self.rows, 0)
+            next(results, None)  # Lets the crew end its round.
+        self.faults.sum_up("kept with an `error` and no parse")
+
+    def records(
+        self, rows: Iterable[Row], extras: Extras, at_once: int | None = None, frames: bool = False
+    ) -> Iterator[Answered]:
+        for row, record in self.each(partial(_record, extras, frames), rows, at_once):
+            yield row, record or Parse(row.text, None, 0.0, False, (), (), 0.0).to_json()
+
+
+def parse_file(
+    model: Model,
+    source: PathLike,
+    output: PathLike,
+    *,
+    text_column: str | None = None,
+    explain: bool = False,
+    nbest: int | None = None,
+    ray: str | None = None,
+    ray_device: str = "cpu",
+    progress: Progress = silent,
+) -> Parsed:
+    """Copy a log to `output` with a parse added to each row. A bad row gets an `error` instead."""
+    source, output, extras = Path(source), Path(output), Extras(explain, nbest)
+    check_output(output, source)
+    log = open_log(source, text_column)
+    with crew_of(model.snapshot, ray, ray_device) as crew:
+        bulk = Bulk(crew, progress)
+        rows = log.rows(texts_only=not needs_fields(output, log))
+        records = bulk.records(rows, extras, frames=is_table(output))
+        write_answered(records, log, [*TABLE_COLUMNS, *extras.names], output)
+    return Parsed(bulk.rows, bulk.faults.count)
+
+
+def _record(extras: Extras, frames: bool, snapshot: Snapshot, understood: Understanding) -> Any:
+    explained = Explained.of(extras, snapshot, understood)
+    return explained.to_json() | ({"frame": str(explained.parse.frame)} if frames else {})

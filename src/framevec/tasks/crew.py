@@ -1,0 +1,62 @@
+"""Who reads the texts of a bulk job: this machine's cores, or a Ray cluster."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import Protocol, TypeVar
+
+from framevec.data.errors import require_extra
+from framevec.formats.logs.rows import Row
+from framevec.runtime.snapshot import Snapshot, Understanding
+from framevec.runtime.tokens import MAX_CHARACTERS
+
+ROUND_TEXTS = 8192
+ROUND_CHARACTERS_A_TEXT = 1000
+"""A round of long texts is cut short, to bound memory."""
+
+Result = TypeVar("Result")
+Describe = Callable[[Snapshot, Understanding], Result]
+
+
+class Crew(Protocol):
+    @property
+    def round_texts(self) -> int:
+        """How many texts keep it busy for a while."""
+
+    def map(self, describe: Describe[Result], texts: Sequence[str]) -> Iterator[Result]:
+        """What `describe` makes of each text, in order."""
+
+
+class Cores:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot, self.round_texts = snapshot, ROUND_TEXTS
+
+    def map(self, describe: Describe[Result], texts: Sequence[str]) -> Iterator[Result]:
+        return (describe(self._snapshot, each) for each in self._snapshot.understand_many(texts))
+
+
+def crew_of(
+    snapshot: Snapshot, ray: str | None, ray_device: str = "cpu"
+) -> AbstractContextManager[Crew]:
+    if ray is None:
+        return nullcontext(Cores(snapshot))
+    require_extra("cluster", "ray", "pyarrow", "pandas")
+    from framevec.tasks.cluster import connected
+
+    return connected(snapshot, ray, ray_device)
+
+
+def rounds_of(rows: Iterable[Row], size: int) -> Iterator[list[Row]]:
+    """The rows in lists, with a fault on any whose text is too long to read."""
+    taken: list[Row] = []
+    characters = 0
+    for row in rows:
+        if len(row.text) > MAX_CHARACTERS and not row.fault:
+            cause = f"the text has {len(row.text):,} characters; the limit is {MAX_CHARACTERS:,}"
+            row = row._replace(fault=f"{row.source}: {cause}.")
+        taken.append(row)
+        characters += len(row.text)
+        if len(taken) >= size or characters >= size * ROUND_CHARACTERS_A_TEXT:
+            yield taken
+            taken, characters = [], 0
+    if taken:
+        yield taken

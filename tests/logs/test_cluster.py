@@ -1,0 +1,56 @@
+"""A real Ray cluster of two nodes, on loopback."""
+
+import subprocess
+import sys
+
+import pytest
+
+import framevec
+from benchmarks.local_cluster import two_nodes
+
+# Small shares make several tasks and rounds out of few lines.
+SMALL_SHARES = """
+from framevec.cli.app import main
+from framevec.tasks import cluster
+cluster.TASK_TEXTS, cluster.ROUND_TASKS_A_CORE = 100, 4
+main()
+"""
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with two_nodes() as running:
+        yield running
+
+
+def run_losing_a_worker(cluster, *arguments):
+    command = [sys.executable, "-c", SMALL_SHARES, *map(str, arguments), "--ray", cluster.address]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, env=cluster.environment, text=True, **pipes) as job:
+        cluster.busy_worker(job).kill()
+        out, err = job.communicate()
+    return subprocess.CompletedProcess(command, job.returncode, out, err)
+
+
+def test_parse_equals_one_process_though_a_worker_dies(cluster, cli, bot_path, lines, write):
+    rows = [f'{{"id": {at}, "text": "{line}"}}' for at, line in enumerate(lines[:600])]
+    log = write("log.jsonl", [*rows, "broken", r'{"text": "half an emoji \ud83d"}'])
+    arguments = "parse", bot_path, "--input", log, "--json"
+    run = run_losing_a_worker(cluster, *arguments)
+    assert run.stdout == cli(*arguments).out, run.stderr
+    assert (run.returncode, run.stdout.count("\n")) == (2, 602)
+
+
+def test_index_equals_one_process_though_a_worker_dies(
+    cluster, bot, bot_path, lines, write, contents, tmp_path
+):
+    log = write("log.txt", lines[:500] * 2 + lines[500:900])
+    run = run_losing_a_worker(cluster, "index", bot_path, log, "-o", tmp_path / "shared")
+    assert run.returncode == 0, run.stderr
+    framevec.index(bot, log, tmp_path / "alone")
+    assert contents(tmp_path / "shared") == contents(tmp_path / "alone")
+
+
+def test_no_cluster_is_started_unasked(cli, bot_path, write):
+    run = cli("parse", bot_path, "--input", write("log.txt", ["hi"]), "--ray", "local")
+    assert run.code == 2 and "running Ray cluster" in run.err
