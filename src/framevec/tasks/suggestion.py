@@ -22,6 +22,9 @@ BLOCK = 20_000
 """Lines are compared within blocks of this size, so that time stays linear."""
 COVERING_NEIGHBOURS = 30
 GROUPING_NEIGHBOURS = 10
+WITNESSES = 20
+STRANGE_SHARE = 0.2
+"""Where this share of like lines is refused, the rest of them are likely misread too."""
 GROUP_COSINE = 0.55
 SMALLEST_GROUP = 5
 KEY_WORDS = 5
@@ -46,7 +49,7 @@ class Suggestion(Example):
 
 @dataclass(frozen=True)
 class Group:
-    """Out-of-scope lines that are alike: a candidate for a new intent."""
+    """Lines that are alike, many of them out of scope: a candidate for a new intent."""
 
     intent: str
     key_words: list[str]
@@ -91,19 +94,24 @@ def suggest(
 
     known = nearest(wordings, snapshot.wordings(), 1)
     weights = np.array([_doubt(parse) for parse in parses]) * (1 + np.log(counts))
-    gains = np.zeros(len(lines))
+    refused = np.array([not parse.in_scope for parse in parses])
+    gains, strange = np.zeros(len(lines)), refused.copy()
     for block in _blocks(len(lines)):
         graph = nearest(wordings[block], wordings[block], COVERING_NEIGHBOURS)
         gains[block] = covering_gains(graph, weights[block], known.cosines[block, 0])
+        witnesses = refused[block][graph.rows] & (graph.cosines >= GROUP_COSINE)
+        strange[block] |= witnesses[:, :WITNESSES].sum(axis=1) >= STRANGE_SHARE * WITNESSES
 
-    strange = np.flatnonzero([not parse.in_scope for parse in parses])
-    groups = _groups([lines[row].text for row in strange], wordings[strange], lines, model.intents)
+    rows = np.flatnonzero(strange)
+    members = [rows[group] for group in _alike(wordings[rows])]
+    members = [group for group in members if refused[group].mean() >= STRANGE_SHARE]
+    groups = _named([[lines[row].text for row in group] for group in members], lines, model.intents)
     proposed = {text: group.intent for group in groups for text in group.texts}
 
     def labelled(row: int) -> Suggestion:
         line, parse = lines[row], parses[row]
         intent, slots = parse.intent, tuple(replace(s, confidence=None) for s in parse.slots)
-        if not parse.in_scope and model.intents:
+        if model.intents and (line.text in proposed or not parse.in_scope):
             intent, slots = proposed.get(line.text, UNGROUPED), ()
         evidence = parse.confidence, parse.in_scope, counts[row], held[known.rows[row, 0]].text
         return Suggestion(line.text, intent, slots, line.source, line.language, None, *evidence)
@@ -141,33 +149,34 @@ def _blocks(count: int) -> list[np.ndarray]:
     return [np.arange(first, count, blocks) for first in range(blocks)]
 
 
-def _groups(
-    texts: list[str], wordings: np.ndarray, lines: list[Example], taken: list[str]
-) -> list[Group]:
-    if not texts:
+def _alike(wordings: np.ndarray) -> list[list[int]]:
+    if not len(wordings):
         return []
-    sample = _blocks(len(texts))[0]
+    sample = _blocks(len(wordings))[0]
     graph = nearest(wordings[sample], wordings[sample], GROUPING_NEIGHBOURS + 1)
     found = [rows for rows in communities(graph, GROUP_COSINE) if len(rows) >= SMALLEST_GROUP]
     members = [sample[rows].tolist() for rows in found]
     # Lines outside the sample join the group of their nearest line in it.
     group_of = {row: group for group, rows in zip(members, found, strict=True) for row in rows}
-    if len(rest := np.setdiff1d(np.arange(len(texts)), sample)):
+    if len(rest := np.setdiff1d(np.arange(len(wordings)), sample)):
         near = nearest(wordings[rest], wordings[sample], 1)
         for row, other, cosine in zip(rest, near.rows[:, 0], near.cosines[:, 0], strict=True):
             if cosine >= GROUP_COSINE and other in group_of:
                 group_of[other].append(row)
+    return members
 
+
+def _named(members: list[list[str]], lines: list[Example], taken: list[str]) -> list[Group]:
     everywhere = Counter(word for line in lines for word in _words(line.text))
     groups: list[Group] = []
     names = set(taken)
-    for rows in members:
-        here = Counter(word for row in rows for word in _words(texts[row]))
+    for texts in members:
+        here = Counter(word for text in texts for word in _words(text))
         telling = sorted(here, key=lambda word: (-(here[word] ** 2) / everywhere[word], word))
         name = "_".join(["new", *telling[:2]])
         name += f"_{len(groups) + 1}" if name in names else ""
         names.add(name)
-        groups.append(Group(name, telling[:KEY_WORDS], [texts[row] for row in rows]))
+        groups.append(Group(name, telling[:KEY_WORDS], texts))
     return groups
 
 
