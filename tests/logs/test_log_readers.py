@@ -83,6 +83,11 @@ def test_a_bot_s_export_is_not_taken_for_a_log(tmp_path):
     assert [row.text for row in open_log(path).rows()] == [e.text for e in framevec.read(path)]
 
 
+def test_a_json_array_keeps_its_other_keys():
+    rows = rows_of("log.json", b'[{"text": "a", "n": 1}, {"text": "b"}]')
+    assert [row.fields for row in rows] == [{"text": "a", "n": 1}, {"text": "b"}]
+
+
 def test_repeated_and_empty_column_names_keep_their_cells():
     [row] = rows_of("log.csv", b"text,,text,n\na,b,c")
     assert row.fields == {"text": "a", "column_2": "b", "text_3": "c", "n": ""}

@@ -1,5 +1,6 @@
 """Parsing a log of any size, in order and in constant memory."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple
 from framevec.data.progress import Progress, silent
 from framevec.formats.logs.answers import Answered
 from framevec.formats.logs.opening import open_log
+from framevec.formats.logs.readers import DataLog
 from framevec.formats.logs.rows import Row
 from framevec.formats.logs.writing import check_output, is_table, needs_fields, write_answered
 from framevec.formats.reading import PathLike
@@ -74,6 +76,8 @@ def parse_file(
     source, output, extras = Path(source), Path(output), Extras(explain, nbest)
     check_output(output, source)
     log = open_log(source, text_column)
+    if isinstance(log, DataLog):
+        logging.getLogger(__name__).warning(f"Only the texts of {source} are kept in {output}.")
     with crew_of(model.snapshot, ray, ray_device) as crew:
         bulk = Bulk(crew, progress)
         rows = log.rows(texts_only=not needs_fields(output, log))

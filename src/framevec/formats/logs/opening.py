@@ -4,18 +4,22 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 from framevec.data import DataError
 from framevec.data.errors import require_extra
-from framevec.formats import delimited, detection, listing
+from framevec.formats import delimited, detection, jsonl, listing
 from framevec.formats.collector import Collector
 from framevec.formats.columns import find_columns
-from framevec.formats.document import HEAD_CHARACTERS, HEAD_RECORDS, YAML_SUFFIXES, Document
-from framevec.formats.json_syntax import record_on
-from framevec.formats.jsonl import missing_key
-from framevec.formats.logs.readers import DataLog, Lines, RecordLog, TableLog, TextLog
+from framevec.formats.document import (
+    HEAD_CHARACTERS,
+    HEAD_RECORDS,
+    MAX_UNPACKED_BYTES,
+    YAML_SUFFIXES,
+    Document,
+)
+from framevec.formats.logs.readers import DataLog, Lines, RecordLog, TableLog, TextLog, records_on
 from framevec.formats.logs.rows import Log
 from framevec.formats.record import Record
 from framevec.formats.streams import STANDARD_INPUT, Line, name_of, streamed_lines
@@ -49,22 +53,22 @@ def open_log(path: Path, text_column: str | None = None) -> Log:
 
         return ParquetLog(path, options)
     if suffix in _READ_WHOLE or path.is_dir():
-        return DataLog(path, options)
+        return _read_whole(path, options)
 
     head, lines = _peek(path, text_column)
     content = "\n".join(line.text for line in head).replace("\0", "").encode()
     document = Document(name_of(path), lambda: content)
-    records = list(islice(_records(head), HEAD_RECORDS))
-    keys = list(dict.fromkeys(key for record in records for key in record.fields))
+    records = [each for each in records_on(head) if isinstance(each, Record)][:HEAD_RECORDS]
+    keys = _keys(records)
     is_json = suffix in RECORDS or document.is_json
     if is_json and find_columns(keys, options).text and not _is_one_document(document):
-        return RecordLog(path, lines, keys, options)
+        return RecordLog(path, lambda: records_on(lines()), keys, options)
     if not document.head:
         return TextLog(path, lines if suffix not in (*RECORDS, *delimited.SUFFIXES) else _nothing)
     if suffix in (*RECORDS, ".json") or len(records) > max(len(document.head) / 2, 1):
-        if len(records) > 1 and not _has_format(document, options):
-            raise missing_key(records[0], text_column or "text", "text")
-        return DataLog(path, options)
+        if len(records) > 1 and not _format(document, options):
+            raise jsonl.missing_key(records[0], text_column or "text", "text")
+        return _read_whole(path, options)
     if suffix in delimited.SUFFIXES or text_column or delimited.recognises(document):
         layout = delimited.layout_of(document, options)
         if not layout.head:
@@ -91,10 +95,20 @@ def _peek(path: Path, text_column: str | None) -> tuple[list[Line], Lines]:
     return head, partial(streamed_lines, path) if is_file else partial(chain, head, rest)
 
 
-def _records(head: list[Line]) -> Iterator[Record]:
-    for line in head:
-        with suppress(DataError):
-            yield record_on(line.text, line.source)
+def _read_whole(path: Path, options: Collector) -> Log:
+    if path.is_file() and path.stat().st_size > MAX_UNPACKED_BYTES:
+        raise DataError(
+            f"{path}: this format is read whole, and the limit is {MAX_UNPACKED_BYTES >> 20} MiB. "
+            "Save it as text, JSON Lines, CSV or Parquet."
+        )
+    document = listing.on_disk(path)
+    if suffix_of(path) in (*RECORDS, ".json") and _format(document, options) is jsonl:
+        return RecordLog(path, document.json.records, _keys(document.first_records), options)
+    return DataLog(path, options)
+
+
+def _keys(records: list[Record]) -> list[str]:
+    return list(dict.fromkeys(key for record in records for key in record.fields))
 
 
 def _is_one_document(document: Document) -> bool:
@@ -104,10 +118,10 @@ def _is_one_document(document: Document) -> bool:
     return is_lone or (document.is_json and (opening[0] == "[" or opening == "{"))
 
 
-def _has_format(document: Document, options: Collector) -> bool:
+def _format(document: Document, options: Collector) -> detection.FileFormat | None:
     with suppress(DataError):
-        return detection.format_of(document, options) is not None
-    return False
+        return detection.format_of(document, options)
+    return None
 
 
 def _nothing() -> Iterator[Line]:

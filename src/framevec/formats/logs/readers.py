@@ -3,7 +3,7 @@
 import csv
 import logging
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import zip_longest
 from pathlib import Path
@@ -17,12 +17,14 @@ from framevec.formats.json_syntax import record_on
 from framevec.formats.jsonl import missing_key
 from framevec.formats.logs.rows import Log, Row, distinct_names
 from framevec.formats.reading import read
+from framevec.formats.record import Record
 from framevec.formats.streams import Line
 from framevec.formats.table import unguarded
 
 log = logging.getLogger(__name__)
 
 Lines = Callable[[], Iterator[Line]]
+Records = Callable[[], Iterator[Record | Row]]
 
 
 class TextLog(Log):
@@ -37,25 +39,31 @@ class TextLog(Log):
 class RecordLog(Log):
     """Its columns are the keys of its first records. Later ones may have others."""
 
-    def __init__(self, path: Path, lines: Lines, keys: list[str], options: Collector) -> None:
+    def __init__(self, path: Path, records: Records, keys: list[str], options: Collector) -> None:
         self._text_key = lru_cache(256)(lambda keys: find_columns(keys, options).text)
         super().__init__(path, keys, self._text_key(tuple(keys)) or "text")
-        self._lines = lines
+        self._records = records
 
     def rows(self, texts_only: bool = False) -> Iterator[Row]:
-        return (self._row(line) for line in self._lines() if line.text.strip())
+        return (each if isinstance(each, Row) else self._row(each) for each in self._records())
 
-    def _row(self, line: Line) -> Row:
-        try:
-            record = record_on(line.checked(), line.source)
-        except DataError as error:
-            return Row(line.source, "", {}, str(error), line.text)
+    def _row(self, record: Record) -> Row:
         try:
             if (key := self._text_key(tuple(record.fields))) is None:
                 raise missing_key(record, self.text_column, "text")
-            return Row(line.source, record.word(key) or "", record.fields)
+            return Row(record.source, record.word(key) or "", record.fields)
         except DataError as error:
-            return Row(line.source, "", record.fields, str(error))
+            return Row(record.source, "", record.fields, str(error))
+
+
+def records_on(lines: Iterable[Line]) -> Iterator[Record | Row]:
+    """A line that holds no record is a faulty row."""
+    for line in lines:
+        try:
+            if line.text.strip():
+                yield record_on(line.checked(), line.source)
+        except DataError as error:
+            yield Row(line.source, "", {}, str(error), line.text)
 
 
 class TableLog(Log):
