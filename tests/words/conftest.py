@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from framevec.tasks.vectors import train_vectors
 from framevec.words import WordVectors
 
 TOPICS = {
@@ -55,3 +56,40 @@ def royals():
 def random_vectors():
     matrix = np.random.default_rng(1).standard_normal((60, 5), np.float32)
     return WordVectors([f"wö{n}" for n in range(60)], matrix)
+
+
+@pytest.fixture(scope="session")
+def two_senses(tmp_path_factory):
+    """Lines about sport or theatre. The topic's words are over two words apart around "play"."""
+    rng = np.random.default_rng(0)
+    senses = ["team", "goal", "coach", "ball"], ["actor", "stage", "drama", "theatre"]
+    lines = [
+        "{} {} {} of the play for {} {} {}".format(*rng.choice(senses[rng.integers(2)], 6))
+        for _ in range(1300)
+    ]
+    folder = tmp_path_factory.mktemp("senses")
+    (folder / "held-out.txt").write_text("\n".join(lines[:200]))
+    (folder / "text.txt").write_text("\n".join(lines[200:]))
+    return folder / "text.txt"
+
+
+@pytest.fixture(scope="session")
+def elmo_path(two_senses):
+    path, held_out = two_senses.with_name("elmo"), two_senses.with_name("held-out.txt")
+    sizes = {"dim": 32, "epochs": 25, "rate": 0.01, "threads": 1}
+    train_vectors(two_senses, output=path, method="elmo", held_out=held_out, **sizes)
+    return path
+
+
+@pytest.fixture
+def stop_at():
+    """A progress report that interrupts the training."""
+
+    def stopping(step):
+        def progress(stage, done, total):
+            if (stage, done) == ("Training", step):
+                raise KeyboardInterrupt
+
+        return progress
+
+    return stopping

@@ -27,6 +27,17 @@ def train(
     epochs: Annotated[
         float | None, typer.Option(help="Passes over the data, in place of --effort.")
     ] = None,
+    vectors: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Word vectors or an encoder for the lstm reader to read."
+        ),
+    ] = None,
+    freeze: Annotated[bool, typer.Option("--freeze", help="Keep the --vectors fixed.")] = False,
+    adapt: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="LOGS", help="First train the encoder on these unlabelled lines."),
+    ] = None,
     text_column: TextColumn = None,
     intent_column: IntentColumn = None,
     language: Language = None,
@@ -48,6 +59,9 @@ def train(
             text_reader=text_reader,
             frame_reader=frame_reader,
             epochs=epochs,
+            vectors=vectors,
+            freeze=freeze,
+            adapt=adapt or (),
             progress=progress,
         )
     model.save(output)

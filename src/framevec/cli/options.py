@@ -33,3 +33,7 @@ FrameReader = Annotated[
 Input = Annotated[
     Path | None, typer.Option("--input", metavar="FILE|-", help="Read one a line from here.")
 ]
+VECTORS_HELP = (
+    "A folder from `words train`, a file in word2vec's or GloVe's format, or an encoder's name."
+)
+Vectors = Annotated[str, typer.Argument(help=VECTORS_HELP)]

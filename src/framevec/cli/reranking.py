@@ -3,16 +3,21 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import framevec
+from framevec import words
 from framevec.cli import rendering, screen
 from framevec.cli.lines import input_lines
 from framevec.cli.options import Input, ModelPath
 from framevec.cli.screen import AsJson
 from framevec.data import DataError
+
+if TYPE_CHECKING:
+    from framevec.runtime.results import Ranked
+    from framevec.words.ngrams import NgramModel
 
 
 def rerank(
@@ -20,26 +25,61 @@ def rerank(
     text: Annotated[str | None, typer.Argument(metavar="TEXT")] = None,
     frames: Annotated[list[str] | None, typer.Argument(metavar="FRAME...")] = None,
     input_path: Input = None,
+    others: Annotated[
+        list[str] | None,
+        typer.Option("--or", metavar="TEXT", help="Another transcript of the same speech."),
+    ] = None,
+    lm_path: Annotated[
+        Path | None,
+        typer.Option("--lm", metavar="LM", help="A language model to weigh transcripts with."),
+    ] = None,
+    lm_weight: Annotated[float, typer.Option(help="The power of the --lm's probabilities.")] = 1.0,
     as_json: AsJson = False,
 ) -> None:
-    """Order candidate frames by how well each fits a text.
+    """Order candidate frames by how well each fits a text, or a recogniser's transcripts.
 
     A line of --input is {"text": ..., "candidates": [...]}, and may add "priors": [...].
+    It may have "transcripts": [...] and their "confidences": [...] in place of "text".
     """
-    if (not frames) == (input_path is None) or (input_path and text):
+    if (not (frames or others)) == (input_path is None) or (input_path is None) == (text is None):
         raise DataError("Give a text and its candidate frames, or else --input.")
-    model = framevec.load(model_path)
-    given: dict[str, Any] = {"text": text, "candidates": frames}
-    jobs = _jobs(input_path) if input_path else [("", given)]
+    if lm_path and not (others or input_path):
+        raise DataError("--lm weighs transcripts against each other. Give more of them with --or.")
+    model, lm = framevec.load(model_path), words.NgramModel.load(lm_path) if lm_path else None
+    said = {"transcripts": [text, *others]} if others else {"text": text}
+    jobs = _jobs(input_path) if input_path else [("", {"candidates": frames or [], **said})]
     for place, job in jobs:
         try:
-            ranking = model.rerank(job["text"], job["candidates"], job.get("priors"))
+            record, ranking = _ranked(model, job, lm, lm_weight)
         except DataError as error:
             raise DataError(f"{place}{error}") from None
         if as_json or (input_path and not screen.out.is_terminal):
-            screen.print_json({"text": job["text"], "ranking": [r.to_json() for r in ranking]})
-        else:
-            rendering.show_ranking(ranking, job["text"])
+            screen.print_json(record)
+            continue
+        if "transcripts" in record:
+            rows = [(each["weight"], each["text"]) for each in record["transcripts"]]
+            screen.print_table(["weight", "transcript"], rows)
+        rendering.show_ranking(ranking, record["text"])
+
+
+def _ranked(
+    model: "framevec.Model", job: dict[str, Any], lm: "NgramModel | None", lm_weight: float
+) -> "tuple[dict[str, Any], list[Ranked]]":
+    from framevec.tasks.transcripts import rerank_transcripts
+
+    frames = job.get("candidates", []), job.get("priors")
+    if "transcripts" not in job:
+        ranking = model.rerank(job["text"], *frames)
+        return {"text": job["text"], "ranking": [each.to_json() for each in ranking]}, ranking
+    heard = rerank_transcripts(
+        model,
+        job["transcripts"],
+        *frames,
+        confidences=job.get("confidences"),
+        lm=lm,
+        lm_weight=lm_weight,
+    )
+    return heard.to_json(), heard.ranking
 
 
 def _jobs(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -50,8 +90,22 @@ def _jobs(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
             job = json.loads(line)
         except (ValueError, RecursionError) as error:
             raise DataError(f"{source}: the line is not JSON: {error}.") from None
-        match job:
-            case {"text": str(), "candidates": list()} if isinstance(job.get("priors", []), list):
-                yield f"{source}: ", job
-            case _:
-                raise DataError(f'{source}: expected {{"text": "...", "candidates": [...]}}.')
+        if not _is_job(job):
+            raise DataError(
+                f'{source}: expected {{"text": "...", "candidates": [...]}}, '
+                'or {"transcripts": ["...", ...]}.'
+            )
+        yield f"{source}: ", job
+
+
+def _is_job(job: Any) -> bool:
+    match job:
+        case {"transcripts": list(texts)}:
+            lists = ["candidates", "priors", "confidences"]
+        case {"text": text, "candidates": _}:
+            texts, lists = [text], ["candidates", "priors"]
+        case _:
+            return False
+    return all(isinstance(text, str) for text in texts) and all(
+        isinstance(job.get(name, []), list) for name in lists
+    )

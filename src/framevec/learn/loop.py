@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from framevec.data import ModelError
 from framevec.data.progress import Progress
@@ -47,6 +47,16 @@ def seeded(seed: int) -> Iterator[None]:
         finally:
             if on_gpu and not strict:
                 torch.use_deterministic_algorithms(False)
+
+
+@contextmanager
+def using_threads(count: int) -> Iterator[None]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
 
 
 @contextmanager
@@ -99,6 +109,29 @@ class Loop:
             self._record({name: loss.item() for name, loss in losses.items()})
             self._progress("Training", self.step, self._steps)
         self._network.eval()
+
+    def state(self) -> tuple[dict[str, Tensor], dict[str, Any]]:
+        """All that `restore` needs to go on as if there had been no break: tensors, and JSON."""
+        tensors = {f"network/{name}": held for name, held in self._network.state_dict().items()}
+        for place, moments in self._optimizer.state_dict()["state"].items():
+            tensors |= {f"optimizer/{place}/{name}": held for name, held in moments.items()}
+        tensors["random"] = torch.get_rng_state()
+        return tensors, {"step": self.step, "curves": self.curves, "recent": self._recent}
+
+    def restore(self, tensors: dict[str, Tensor], record: dict[str, Any]) -> None:
+        weights, moments = {}, defaultdict[int, dict[str, Tensor]](dict)
+        for key, held in tensors.items():
+            match key.split("/"):
+                case ["network", name]:
+                    weights[name] = held
+                case ["optimizer", place, name]:
+                    moments[int(place)][name] = held
+        self._network.load_state_dict(weights)
+        self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": moments})
+        torch.set_rng_state(tensors["random"])
+        self.step = record["step"]
+        self.curves.update(record["curves"])
+        self._recent.update(record["recent"])
 
     def _record(self, losses: dict[str, float]) -> None:
         if not math.isfinite(sum(losses.values())):

@@ -8,7 +8,7 @@ from tokenizers import models, normalizers, pre_tokenizers, processors, trainers
 from torch import Tensor, nn
 
 from framevec.learn.encoder import Encoder
-from framevec.learn.packing import Packing
+from framevec.learn.packing import Packing, both_ways
 
 SUBWORDS = 2000
 EMBEDDING = 100
@@ -16,14 +16,16 @@ HIDDEN = 128
 DROPOUT = 0.2
 
 
-def learn_subwords(texts: Iterable[str]) -> tokenizers.Tokenizer:
+def learn_subwords(
+    texts: Iterable[str], size: int = SUBWORDS, *further_marks: str
+) -> tokenizers.Tokenizer:
     tokenizer = tokenizers.Tokenizer(models.BPE(unk_token="[UNK]"))
     tokenizer.normalizer = normalizers.Lowercase()
     steps = [pre_tokenizers.WhitespaceSplit(), pre_tokenizers.Metaspace()]
     tokenizer.pre_tokenizer = pre_tokenizers.Sequence([*steps, pre_tokenizers.Punctuation()])
-    marks = ["[UNK]", "[CLS]", "[SEP]"]
+    marks = ["[UNK]", "[CLS]", "[SEP]", *further_marks]
     trainer = trainers.BpeTrainer(
-        vocab_size=SUBWORDS, min_frequency=2, special_tokens=marks, show_progress=False
+        vocab_size=size, min_frequency=2, special_tokens=marks, show_progress=False
     )
     tokenizer.train_from_iterator(texts, trainer)
     tokenizer.post_processor = processors.BertProcessing(("[SEP]", 2), ("[CLS]", 1))
@@ -37,26 +39,28 @@ class Lstm(Encoder):
     width = 2 * HIDDEN
 
     def __init__(
-        self, tokenizer: tokenizers.Tokenizer, embeddings: nn.Embedding | None = None
+        self,
+        tokenizer: tokenizers.Tokenizer,
+        embeddings: nn.Embedding | None = None,
+        inputs: int | None = None,
     ) -> None:
+        """`inputs` is the width of what the LSTM reads, where that is not the table's rows."""
         super().__init__()
         self.tokenizer = tokenizer
         self.embeddings = embeddings or nn.Embedding(tokenizer.get_vocab_size(), EMBEDDING)
+        inputs = inputs or self.embeddings.embedding_dim
         self.dropout = nn.Dropout(DROPOUT)
-        self.forwards = nn.LSTM(self.embeddings.embedding_dim, HIDDEN, batch_first=True)
-        self.backwards = nn.LSTM(self.embeddings.embedding_dim, HIDDEN, batch_first=True)
+        self.forwards = nn.LSTM(inputs, HIDDEN, batch_first=True)
+        self.backwards = nn.LSTM(inputs, HIDDEN, batch_first=True)
 
     def forward(self, embedded: Tensor, packing: Packing | None) -> Tensor:
-        def read(lstm: nn.LSTM, row: Tensor) -> Tensor:
-            return lstm(row)[0] if packing is None else packing.unpad(lstm(packing.pad(row))[0])
-
-        def mirrored(row: Tensor) -> Tensor:
-            # Each sentence turns in its own place, so the padding still comes last.
-            return row.flip(1) if packing is None else row.index_select(1, packing.mirror)
-
-        embedded = self.dropout(embedded)
-        left, right = read(self.forwards, embedded), read(self.backwards, mirrored(embedded))
-        return self.dropout(torch.cat([left, mirrored(right)], dim=2))
+        states = both_ways(
+            lambda padded: self.forwards(padded)[0],
+            lambda padded: self.backwards(padded)[0],
+            self.dropout(embedded),
+            packing,
+        )
+        return self.dropout(torch.cat(states, dim=2))
 
     def summary(self, states: Tensor, packing: Packing | None) -> Tensor:
         """The state in which each direction ends."""

@@ -16,6 +16,9 @@ class Options:
     text_reader: str | None = None
     frame_reader: str | None = None
     epochs: float | None = None
+    vectors: str | None = None
+    freeze: bool = False
+    adapt: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.effort not in EFFORTS:
@@ -28,3 +31,12 @@ class Options:
             raise DataError(f"Train for more than 0 and up to 10,000 epochs, not {self.epochs}.")
         if not 0 <= self.seed < 2**63:
             raise DataError(f"A seed is a whole number from 0 up to 2**63, not {self.seed}.")
+        if self.vectors and self.text_reader != "lstm":
+            raise DataError(f"--vectors is for the lstm text reader, not {self.text_reader}.")
+        if self.freeze and not self.vectors:
+            raise DataError("--freeze keeps word vectors as they are. Name them with --vectors.")
+        if self.adapt and self.text_reader == "lstm":
+            raise DataError(
+                "--adapt continues a pretrained encoder. For the lstm reader, run `framevec words "
+                "train` on the logs, and give the result as --vectors."
+            )

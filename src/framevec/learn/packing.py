@@ -1,9 +1,14 @@
 """A batch as one long row of tokens, so that no arithmetic is spent on padding."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from typing import TypeVar
 
 import torch
 from torch import Tensor
+
+Row = TypeVar("Row", bound=Sized)
+
+TOKENS_AT_ONCE = 2048
 
 
 class Packing:
@@ -30,3 +35,36 @@ class Packing:
     def sums(self, row: Tensor) -> Tensor:
         """[1, tokens, width] -> [sentences, width]"""
         return (self.pad(row) * self.mask[..., None]).sum(dim=1)
+
+
+def in_batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    """The rows in order, in batches whose size is bounded even when they are padded."""
+    batch: list[Row] = []
+    longest = 0
+    for row in rows:
+        if batch and (len(batch) + 1) * max(longest, len(row)) > TOKENS_AT_ONCE:
+            yield batch
+            batch, longest = [], 0
+        batch.append(row)
+        longest = max(longest, len(row))
+    if batch:
+        yield batch
+
+
+Direction = Callable[[Tensor], Tensor]
+"""Reads [sentences, tokens, width] from left to right."""
+
+
+def both_ways(
+    forwards: Direction, backwards: Direction, row: Tensor, packing: Packing | None
+) -> tuple[Tensor, Tensor]:
+    """Each token's state after reading its sentence from the left, and from the right."""
+
+    def read(direction: Direction, row: Tensor) -> Tensor:
+        return direction(row) if packing is None else packing.unpad(direction(packing.pad(row)))
+
+    def mirrored(row: Tensor) -> Tensor:
+        # Each sentence turns in its own place, so the padding still comes last.
+        return row.flip(1) if packing is None else row.index_select(1, packing.mirror)
+
+    return read(forwards, row), mirrored(read(backwards, mirrored(row)))

@@ -1,7 +1,12 @@
 """Pretrained encoders, from a folder or the Hugging Face hub. No code or pickle in them is run."""
 
 import json
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import huggingface_hub
 import safetensors.torch
@@ -12,32 +17,58 @@ from torch import Tensor, nn
 from framevec.data import ModelError
 from framevec.learn.bert import Bert, is_bert
 from framevec.learn.encoder import Encoder
+from framevec.learn.names import SHORT_NAMES
 from framevec.learn.packing import Packing
+from framevec.words import store
 
-SHORT_NAMES = {
-    "english": "sentence-transformers/all-MiniLM-L6-v2",
-    "multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-    "bert": "google-bert/bert-base-uncased",
-    "albert": "albert/albert-base-v2",
-    "roberta": "FacebookAI/roberta-base",
-    "mbert": "google-bert/bert-base-multilingual-cased",
-    "kobert": "monologg/kobert",
-}
+FILES = "config.json", "model.safetensors", "tokenizer.json"
 _SENTENCEPIECE_FILES = ("spiece.model", "tokenizer_78b3253a26.model")
 
 
 class Checkpoint:
     def __init__(self, name: str) -> None:
         self.name = SHORT_NAMES.get(name, name)
+        self._saved: dict[str, Path] = {}
+        """The files of a folder from `words train`, which have other names on disk."""
+        if (folder := store.folder(Path(self.name))).is_saved():
+            self._saved = folder.open(lambda name, file: file)
+            if not all(file in self._saved for file in FILES):
+                raise ModelError(f"{name} holds no encoder. Give it to `train` as --vectors.")
 
     def encoder(self) -> Encoder:
-        if (config_file := self._file("config.json")) is None:
-            raise ModelError(f"{self.name} is not a Hugging Face encoder: it has no config.json.")
-        try:
+        with self._loading() as config_file:
             config = json.loads(config_file.read_bytes())
             if is_bert(config) and (weights := self._file("model.safetensors")):
                 return Bert(config, safetensors.torch.load_file(weights), self.tokenizer())
-            return _AnyEncoder(self.name, self.tokenizer())
+        model, _ = self.transformers_model("AutoModel", attn_implementation="eager")
+        return _AnyEncoder(model, self.tokenizer())
+
+    def transformers_model(self, kind: str, **options: str) -> tuple[Any, set[str]]:
+        """The network as a class of transformers, without dropout, and the weights it lacked."""
+        import transformers
+
+        with self._loading(), tempfile.TemporaryDirectory() as plain, quiet_transformers():
+            for name in FILES if self._saved else ():
+                shutil.copyfile(self._saved[name], Path(plain, name))
+            model, report = getattr(transformers, kind).from_pretrained(
+                plain if self._saved else self.name,
+                use_safetensors=True,
+                trust_remote_code=False,
+                dtype="float32",
+                output_loading_info=True,
+                **options,
+            )
+        for module in model.modules():
+            if isinstance(module, nn.Dropout):
+                module.p = 0.0
+        return model, set(report["missing_keys"])
+
+    @contextmanager
+    def _loading(self) -> Iterator[Path]:
+        if (config_file := self._file("config.json")) is None:
+            raise ModelError(f"{self.name} is not a Hugging Face encoder: it has no config.json.")
+        try:
+            yield config_file
         except (OSError, ValueError, KeyError, safetensors.SafetensorError) as error:
             raise ModelError(
                 f"Cannot load the encoder {self.name}: {_first_line(error)} "
@@ -55,6 +86,8 @@ class Checkpoint:
         return AutoTokenizer.from_pretrained(self.name, trust_remote_code=False).backend_tokenizer
 
     def _file(self, file: str) -> Path | None:
+        if self._saved:
+            return self._saved.get(file)
         if Path(self.name).is_dir():
             return Path(self.name, file) if Path(self.name, file).is_file() else None
         try:
@@ -75,22 +108,10 @@ class Checkpoint:
 class _AnyEncoder(Encoder):
     """Any other architecture, through transformers."""
 
-    def __init__(self, name: str, tokenizer: tokenizers.Tokenizer) -> None:
-        from transformers import AutoModel
-
+    def __init__(self, model: Any, tokenizer: tokenizers.Tokenizer) -> None:
         super().__init__()
-        model = AutoModel.from_pretrained(
-            name,
-            use_safetensors=True,
-            trust_remote_code=False,
-            attn_implementation="eager",
-            dtype="float32",
-        )
         if model.config.is_encoder_decoder:
             model = model.get_encoder()
-        for module in model.modules():
-            if isinstance(module, nn.Dropout):
-                module.p = 0.0
         self.model = model
         self.tokenizer = tokenizer
         self.embeddings = model.get_input_embeddings().requires_grad_(False)
@@ -103,6 +124,22 @@ class _AnyEncoder(Encoder):
             return self.model(inputs_embeds=embedded)[0]
         padded = self.model(inputs_embeds=packing.pad(embedded), attention_mask=packing.mask.long())
         return packing.unpad(padded[0])
+
+
+@contextmanager
+def quiet_transformers() -> Iterator[None]:
+    """Without its bars, and its reports of heads that were left out or added."""
+    from transformers.utils import logging
+
+    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if bars:
+            logging.enable_progress_bar()
 
 
 def _bert_with_sentencepiece(file: Path) -> tokenizers.Tokenizer | None:

@@ -64,7 +64,13 @@ def has_spans_inside_words(examples: Sequence[Example]) -> bool:
 
 
 def text_encoder(name: str, texts: Sequence[str], options: Options, progress: Progress) -> Encoder:
-    return open_encoder(name, texts)
+    if not (options.vectors or options.adapt):
+        return open_encoder(name, texts)
+    from framevec.learn.starting_points import adapted, on_vectors
+
+    if options.vectors:
+        return on_vectors(options.vectors, texts, options.freeze)
+    return adapted(name, texts, options.adapt, options.seed, progress)
 
 
 def open_encoder(name: str, texts: Sequence[str]) -> Encoder:

@@ -18,16 +18,16 @@ from framevec.runtime.parts import Parts
 _TABLE_ROWS_AT_ONCE = 16_384
 
 
+@torch.no_grad()
 def put_table(parts: Parts, name: str, embeddings: nn.Embedding, int8: bool) -> None:
-    table = embeddings.weight.detach()
-    scales = torch.ones(len(table), 1)
-    if int8:
-        pieces = table.split(_TABLE_ROWS_AT_ONCE)
-        scales = torch.cat([rows.abs().amax(1, keepdim=True) for rows in pieces]) / 127 + 1e-12
-        both = zip(pieces, scales.split(_TABLE_ROWS_AT_ONCE), strict=True)
-        table = torch.cat([(rows / scale).round().to(torch.int8) for rows, scale in both])
-    parts.put_array(f"{name}-embeddings", table.numpy())
-    parts.put_array(f"{name}-scales", scales.numpy())
+    tables, scales = [], []
+    for ids in torch.arange(len(embeddings.weight)).split(_TABLE_ROWS_AT_ONCE):
+        rows = embeddings(ids)
+        scale = rows.abs().amax(1, keepdim=True) / 127 + 1e-12 if int8 else torch.ones(len(ids), 1)
+        tables.append((rows / scale).round().to(torch.int8) if int8 else rows)
+        scales.append(scale)
+    parts.put_array(f"{name}-embeddings", torch.cat(tables).numpy())
+    parts.put_array(f"{name}-scales", torch.cat(scales).numpy())
 
 
 def traced(network: nn.Module, inputs: dict[str, Tensor], free: dict[str, list[int]]) -> bytes:

@@ -27,6 +27,9 @@ def train(
     text_reader: str | PathLike[str] | None = None,
     frame_reader: str | PathLike[str] | None = None,
     epochs: float | None = None,
+    vectors: str | PathLike[str] | None = None,
+    freeze: bool = False,
+    adapt: str | PathLike[str] | Iterable[str | PathLike[str]] = (),
     progress: Progress = silent,
 ) -> Model:
     """Learn a vector space and a parser from labelled examples.
@@ -34,13 +37,20 @@ def train(
     The encoder follows the data's language, and the number of steps its size and `effort`
     ("quick", "normal" or "best"), unless `text_reader` and `epochs` say otherwise. Confidence is
     calibrated on `dev`, or else on a part of the data that joins the training late.
+
+    `vectors` are what the lstm reader starts from, and `freeze` keeps them as they are. `adapt`
+    names files of unlabelled lines, on which the encoder is first trained as a language model.
     """
     require_extra("train", "torch", "onnx", "transformers")
     from framevec.learn.options import Options
     from framevec.learn.training import fit
 
-    text_name, frame_name = (name and fspath(name) for name in (text_reader, frame_reader))
-    options = Options(seed, effort, recipe, text_name or None, frame_name or None, epochs)
+    text_name, frame_name, vectors_name = (
+        fspath(name) if name else None for name in (text_reader, frame_reader, vectors)
+    )
+    logs = tuple(fspath(log) for log in ([adapt] if isinstance(adapt, str | PathLike) else adapt))
+    readers = text_name or (vectors_name and "lstm"), frame_name
+    options = Options(seed, effort, recipe, *readers, epochs, vectors_name, freeze, logs)
     trained = fit(as_dataset(data), options, None if dev is None else as_dataset(dev), progress)
     progress("Exporting", 0, 1)
     model = trained.model()

@@ -1,4 +1,4 @@
-"""Static word vectors: LSA, word2vec, GloVe and fastText. Only training needs numba."""
+"""Word vectors and n-gram language models. Only training needs numba."""
 
 from typing import TYPE_CHECKING
 
@@ -6,18 +6,34 @@ from framevec.data.lazy import lazy_names
 
 if TYPE_CHECKING:
     from framevec.words.expansion import expand
+    from framevec.words.ngrams import NgramModel
+    from framevec.words.senses import similar_uses
+    from framevec.words.smoothing import train_ngrams
     from framevec.words.tokens import Tokenizer
     from framevec.words.training import train
-    from framevec.words.vectors import WordVectors
+    from framevec.words.vectors import Use, WordVectors
 
-__all__ = ["Tokenizer", "WordVectors", "expand", "train"]
+__all__ = [
+    "NgramModel",
+    "Tokenizer",
+    "Use",
+    "WordVectors",
+    "expand",
+    "similar_uses",
+    "train",
+    "train_ngrams",
+]
 
 # Loaded on first use: the command line reads `settings` from this package whenever it starts.
 _HOMES = {
+    "NgramModel": "ngrams",
     "Tokenizer": "tokens",
+    "Use": "vectors",
     "WordVectors": "vectors",
     "expand": "expansion",
+    "similar_uses": "senses",
     "train": "training",
+    "train_ngrams": "smoothing",
 }
 
 

@@ -89,6 +89,9 @@ def _check_counts(counts: np.ndarray, min_count: int, name: str) -> None:
             "Lower --min-count, or use more text."
         )
     rare = counts[counts < min_count]
+    if not len(rare):
+        log.info(f"Read {counts.sum():,} words, {len(counts):,} of them distinct.")
+        return
     log.info(
         f"Read {counts.sum():,} words. Kept {len(counts) - len(rare):,} distinct ones; left out "
         f"{len(rare):,} that occur under {min_count} times ({rare.sum() / counts.sum():.1%} of "

@@ -1,4 +1,4 @@
-"""Intrinsic quality: analogies and word-pair similarity, always with coverage."""
+"""Intrinsic quality: analogies, word pairs, unseen words and word-in-context."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -8,9 +8,13 @@ import numpy as np
 from framevec.data import DataError
 from framevec.words.tokens import folded
 from framevec.words.vectors import WordVectors, unit
+from framevec.words.wic import WicScore
 from framevec.words.wordsets import Analogy, Pair, WordSets
 
 _COSINES_AT_ONCE = 1 << 23
+_MOST_MISSPELLINGS = 500
+_SHORTEST_MISSPELLED = 6
+_NEIGHBOURS = 10
 
 
 class Score(NamedTuple):
@@ -30,6 +34,9 @@ class Evaluation:
     analogy: Score
     sections: dict[str, Score]
     pairs: dict[str, Score]
+    unseen: Score
+    """How often a word of the pairs is among the ten nearest to itself with a letter left out."""
+    wic: WicScore | None
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -40,6 +47,10 @@ class Evaluation:
             "sections_coverage": {name: score.coverage for name, score in self.sections.items()},
             "pairs": {name: score.value for name, score in self.pairs.items()},
             "pairs_coverage": {name: score.coverage for name, score in self.pairs.items()},
+            "unseen": self.unseen.value,
+            "unseen_coverage": self.unseen.coverage,
+            "wic": self.wic and self.wic.accuracy,
+            "wic_threshold": self.wic and self.wic.threshold,
         }
 
 
@@ -55,7 +66,25 @@ def evaluate(vectors: WordVectors, sets: WordSets, top: int) -> Evaluation:
         _accuracy(marks),
         {name: _accuracy(section) for name, section in sections.items()},
         {name: _agreement(vectors, pairs) for name, pairs in sets.pairs.items()},
+        _accuracy(_mark_misspellings(vectors, sets)),
+        sets.wic.score(vectors) if sets.wic else None,
     )
+
+
+def _mark_misspellings(vectors: WordVectors, sets: WordSets) -> list[bool | None]:
+    """None where the word is unknown, or its misspelling is known or gets no vector."""
+    listed = {word for pairs in sets.pairs.values() for pair in pairs for word in pair[:2]}
+    words = sorted(word for word in listed if len(word) >= _SHORTEST_MISSPELLED)
+
+    def mark(word: str) -> bool | None:
+        slip = word[: len(word) // 2] + word[len(word) // 2 + 1 :]
+        if (row := vectors.row(word)) is None or slip in vectors:
+            return None
+        if (vector := vectors.get(slip)) is None:
+            return None
+        return vectors.words[row] in dict(vectors.nearest(vector, _NEIGHBOURS))
+
+    return [mark(word) for word in words[:: len(words) // _MOST_MISSPELLINGS + 1]]
 
 
 def _mark_analogies(vectors: WordVectors, questions: list[Analogy], top: int) -> list[bool | None]:

@@ -2,6 +2,7 @@
 
 import logging
 import math
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -27,6 +28,16 @@ class Trained(NamedTuple):
     matrix: np.ndarray
     losses: list[float]
     subwords: Subwords | None = None
+
+
+class Stopwatch:
+    def __init__(self, seconds: float = 0.0, cpu_seconds: float = 0.0) -> None:
+        """Start, with the time that was spent before a break."""
+        self._wall, self._cpu = time.perf_counter() - seconds, time.process_time() - cpu_seconds
+
+    def read(self) -> dict[str, float]:
+        wall, cpu = time.perf_counter(), time.process_time()
+        return {"seconds": wall - self._wall, "cpu_seconds": cpu - self._cpu}
 
 
 def in_threads(

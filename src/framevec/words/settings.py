@@ -15,6 +15,13 @@ class Method(StrEnum):
     WORD2VEC = "word2vec"
     GLOVE = "glove"
     FASTTEXT = "fasttext"
+    ELMO = "elmo"
+    BERT = "bert"
+
+
+CONTEXTUAL = (Method.ELMO, Method.BERT)
+SCRATCH = "scratch"
+"""The base of a BERT that starts from random weights."""
 
 
 # What a window, an epoch and a rate are depends on the method, and so do their defaults.
@@ -23,6 +30,9 @@ DEFAULTS: dict[Method, dict[str, float]] = {
     Method.WORD2VEC: {"window": 5, "epochs": 5, "rate": 0.05, "negative": 5, "sample": 1e-4},
     Method.FASTTEXT: {"window": 5, "epochs": 5, "rate": 0.05, "negative": 5, "sample": 1e-4},
     Method.GLOVE: {"window": 10, "epochs": 15, "rate": 0.15, "x_max": 10.0},
+    # Zero leaves the choice to the trainer, which knows the size of the text and of the network.
+    Method.ELMO: {"dim": 256, "epochs": 0, "rate": 0.003},
+    Method.BERT: {"dim": 256, "epochs": 0, "rate": 0},
 }
 CBOW_RATE = 0.075
 
@@ -53,6 +63,8 @@ class Settings:
     seed: int = 0
     threads: int = field(default_factory=usable_cores)
     cbow: bool = False
+    base: str | None = None
+    next_sentence: bool = False
     # A method leaves at zero those that it has no use for.
     epochs: int = 0
     window: int = 0
@@ -62,28 +74,50 @@ class Settings:
     x_max: float = 0.0
 
     @classmethod
-    def for_method(cls, method: str, cbow: bool = False, **options: float | None) -> "Settings":
+    def for_method(
+        cls,
+        method: str,
+        cbow: bool = False,
+        base: str | None = None,
+        next_sentence: bool = False,
+        **options: float | None,
+    ) -> "Settings":
         """An option that is left out or None takes the method's default."""
         if method not in DEFAULTS:
             raise unknown_name("method", method, map(str, Method))
         defaults = DEFAULTS[Method(method)]
-        if cbow and "negative" not in defaults:
-            raise DataError(f"--cbow does not apply to {method}.")
         given = {name: value for name, value in options.items() if value is not None}
+        misplaced = {
+            "--cbow": cbow and "negative" not in defaults,
+            "--base": base and method != Method.BERT,
+            "--next-sentence": next_sentence and method != Method.BERT,
+            "--min-count": "min_count" in given and method == Method.BERT,
+        }
+        if flags := [flag for flag, wrong in misplaced.items() if wrong]:
+            raise DataError(f"{flags[0]} does not apply to {method}.")
+        if method == Method.BERT and "dim" in given and base != SCRATCH:
+            raise DataError(f"A pretrained encoder has its own size. --dim needs --base {SCRATCH}.")
         for name, value in given.items():
             if name not in LIMITS:
                 raise unknown_name("option", name, LIMITS)
-            flag = "--" + name.replace("_", "-")
             if name not in {"dim", "min_count", "seed", "threads", *defaults}:
-                raise DataError(f"{flag} does not apply to {method}.")
-            lowest, highest = LIMITS[name]
-            if not lowest <= value <= highest:
-                raise DataError(f"{flag} must be from {lowest:,} to {highest:,}, not {value}.")
+                raise DataError(f"{_flag(name)} does not apply to {method}.")
+            check_limits(name, value)
             if isinstance(getattr(cls, name, 0), int) and not isinstance(value, Integral):
-                raise DataError(f"{flag} must be a whole number, not {value}.")
+                raise DataError(f"{_flag(name)} must be a whole number, not {value}.")
             given[name] = int(value) if isinstance(value, Integral) else float(value)
         chosen: dict[str, Any] = defaults | given
         if "negative" in chosen and "rate" not in given:
             # A skip-gram step sums over its window, so a wide one would overshoot.
             chosen["rate"] = CBOW_RATE if cbow else chosen["rate"] * min(1, 10 / chosen["window"])
-        return cls(Method(method), cbow=cbow, **chosen)
+        return cls(Method(method), cbow=cbow, base=base, next_sentence=next_sentence, **chosen)
+
+
+def check_limits(name: str, value: float) -> None:
+    lowest, highest = LIMITS[name]
+    if not lowest <= value <= highest:
+        raise DataError(f"{_flag(name)} must be from {lowest:,} to {highest:,}, not {value}.")
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")

@@ -5,10 +5,12 @@ import gzip
 import io
 import lzma
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
+
+import regex
 
 from framevec.data import DataError
 
@@ -18,6 +20,11 @@ DECOMPRESSORS: dict[str, Callable[[BinaryIO], Any]] = {
     ".bz2": bz2.open,
 }
 LONGEST_LINE = 1 << 20
+
+# A full stop after a capitalised word of up to three letters is likelier an initial or a title.
+_SENTENCE_END = regex.compile(
+    r"""(?<=[.!?]["”)]?)(?<!\b\p{Lu}\p{Ll}{0,2}\.)\s+(?=["“]?[\p{Lu}\p{Lo}])|(?<=[。！？])"""
+)
 
 
 @contextmanager
@@ -59,3 +66,12 @@ def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
                 raise DataError(f"{path}:{number}: the line has over {LONGEST_LINE:,} characters.")
             if not line.isspace():
                 yield number, line
+
+
+def lines_of(paths: Iterable[Path]) -> Iterator[str]:
+    return (line for path in paths for _, line in numbered_lines(path))
+
+
+def sentences(line: str) -> list[str]:
+    """A paragraph's sentences, as far as punctuation and capitals show them."""
+    return [sentence for part in _SENTENCE_END.split(line) if (sentence := part.strip())]

@@ -1,7 +1,6 @@
 """From text files to word vectors."""
 
 import logging
-import time
 from dataclasses import asdict
 from importlib import import_module
 from os import PathLike
@@ -9,10 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
+from framevec.data import DataError
 from framevec.data.errors import require_extra
 from framevec.data.progress import Progress, silent
-from framevec.words.runs import diverged
-from framevec.words.settings import Method, Settings
+from framevec.words.runs import Stopwatch, diverged
+from framevec.words.settings import CONTEXTUAL, Method, Settings
 from framevec.words.tokens import Tokenizer
 from framevec.words.vectors import WordVectors
 
@@ -33,8 +33,10 @@ def train(
     require_extra("words", "numba", "scipy")
     from framevec.words.corpus import Corpus
 
-    settings = Settings.for_method(method, cbow, **options)
-    started = time.perf_counter()
+    settings = Settings.for_method(method, cbow, None, False, **options)
+    if settings.method in CONTEXTUAL:
+        raise DataError(f"{method} is a neural network: use framevec.train_vectors.")
+    stopwatch = Stopwatch()
     corpus = Corpus.read([Path(path) for path in paths], settings.min_count, tokenizer, progress)
     trainer = import_module(f"framevec.words.{settings.method}")
     matrix, losses, subwords = trainer.train(corpus, settings, progress)
@@ -42,5 +44,5 @@ def train(
         raise diverged(settings)
     if corpus.counts.sum() < _LITTLE_TEXT:
         log.warning("Good vectors take millions of words. With so little text, try more --epochs.")
-    training = asdict(settings) | {"losses": losses, "seconds": time.perf_counter() - started}
+    training = asdict(settings) | {"losses": losses} | stopwatch.read()
     return WordVectors(corpus.words, matrix, subwords, corpus.tokenizer, training)

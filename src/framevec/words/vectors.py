@@ -16,6 +16,7 @@ from framevec.words.subwords import Subwords
 from framevec.words.tokens import Tokenizer, folded
 
 if TYPE_CHECKING:
+    from framevec.words.context import ContextReader
     from framevec.words.evaluation import Evaluation
 
 
@@ -23,6 +24,14 @@ class Neighbour(NamedTuple):
     word: str
     score: float
     """The cosine of its vector with the query."""
+
+
+class Use(NamedTuple):
+    """A word in a text, by its offsets."""
+
+    text: str
+    start: int
+    end: int
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -44,6 +53,8 @@ class WordVectors:
     tokenizer: Tokenizer = field(default_factory=Tokenizer)
     training: dict[str, Any] = field(default_factory=dict)
     """The settings, the `losses` by epoch and the `seconds`. Empty for vectors from elsewhere."""
+    context: "ContextReader | None" = None
+    """The network of a contextual model. The matrix is then its input layer."""
 
     @staticmethod
     def load(path: str | PathLike[str]) -> "WordVectors":
@@ -68,11 +79,12 @@ class WordVectors:
         analogies: str | PathLike[str] | None = None,
         pairs: Iterable[str | PathLike[str]] = (),
         top: int = ANALOGY_WORDS,
+        wic: str | PathLike[str] | None = None,
     ) -> "Evaluation":
-        """Score on a file of analogies, over the `top` commonest words, and on word-pair files."""
+        """Score on analogies, over the `top` commonest words, on word pairs and on WiC."""
         from framevec.words import evaluation, wordsets
 
-        return evaluation.evaluate(self, wordsets.WordSets.read(analogies, pairs), top)
+        return evaluation.evaluate(self, wordsets.WordSets.read(analogies, pairs, wic), top)
 
     def __len__(self) -> int:
         return len(self.words)
@@ -100,7 +112,8 @@ class WordVectors:
 
     @property
     def nbytes(self) -> int:
-        return self.matrix.nbytes + (self.subwords.matrix.nbytes if self.subwords else 0)
+        further = self.subwords.matrix if self.subwords else self.context
+        return self.matrix.nbytes + (0 if further is None else further.nbytes)
 
     def row(self, word: str) -> int | None:
         """The place of a word as it is spelled, or else of its commonest form in any case."""
@@ -110,7 +123,20 @@ class WordVectors:
     def get(self, word: str) -> np.ndarray | None:
         if (row := self.row(word)) is not None:
             return self.matrix[row]
-        return self.subwords.compose(self.tokenizer.spelling(word)) if self.subwords else None
+        composer = self.subwords or self.context
+        return composer.compose(self.tokenizer.spelling(word)) if composer else None
+
+    def in_context(self, uses: Sequence[Use]) -> np.ndarray:
+        """A vector for each use of a word. Static vectors can only give the mean of its text."""
+        if self.context:
+            return np.array(list(self.context.read(uses)))
+        means = np.zeros((len(uses), self.dim), np.float32)
+        for mean, use in zip(means, uses, strict=True):
+            if found := [
+                v for word in self.tokenizer(use.text) if (v := self.get(word)) is not None
+            ]:
+                mean[:] = unit(np.array(found)).mean(axis=0)
+        return means
 
     def similar(self, word: str, k: int = 10) -> list[Neighbour]:
         return self.nearest(self[word], k, without=[word])

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from framevec.data import DataError
 from framevec.words.text import numbered_lines
+from framevec.words.wic import Wic
 
 log = logging.getLogger(__name__)
 
@@ -39,10 +40,14 @@ class WordSets:
     analogies: list[Analogy]
     pairs: dict[str, list[Pair]]
     """By file name, or by path where two files share a name."""
+    wic: Wic | None = None
 
     @classmethod
     def read(
-        cls, analogies: str | PathLike[str] | None, pairs: Iterable[str | PathLike[str]]
+        cls,
+        analogies: str | PathLike[str] | None,
+        pairs: Iterable[str | PathLike[str]],
+        wic: str | PathLike[str] | None = None,
     ) -> "WordSets":
         paths = list(dict.fromkeys(map(Path, pairs)))
         names = [path.name for path in paths]
@@ -52,6 +57,7 @@ class WordSets:
                 path.name if names.count(path.name) == 1 else str(path): read_pairs(path)
                 for path in paths
             },
+            Wic.read(Path(wic)) if wic else None,
         )
 
 

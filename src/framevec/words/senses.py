@@ -1,0 +1,91 @@
+"""Finding the sentences of a corpus that use a word as a given sentence does."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from os import PathLike
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import regex
+
+from framevec.data import DataError
+from framevec.words.text import numbered_lines, sentences
+from framevec.words.tokens import UNSPACED
+from framevec.words.vectors import Use, WordVectors, unit
+
+log = logging.getLogger(__name__)
+
+MOST_USES = 2000
+"""How many of a word's uses are read. Of more, a random sample is."""
+_REACH = 300
+"""Characters that are kept on each side of the word."""
+
+
+class SimilarUse(NamedTuple):
+    text: str
+    start: int
+    end: int
+    score: float
+    source: str
+
+
+def similar_uses(
+    vectors: WordVectors,
+    word: str,
+    context: str,
+    corpus: Iterable[str | PathLike[str]] = (),
+    k: int = 10,
+) -> list[SimilarUse]:
+    """The `k` nearest uses in `corpus`, or else in the text that the vectors were trained on."""
+    if k < 1:
+        raise DataError(f"Ask for at least one neighbour, not {k}.")
+    if not vectors.context:
+        raise DataError("Static vectors are the same in any context. Use ELMo or an encoder.")
+    pattern = _whole_word(word)
+    if not word.strip() or not (found := pattern.search(context)):
+        raise DataError(f"The context does not have the word {word!r}.")
+    paths = [Path(path) for path in corpus] or _own_corpus(vectors)
+    if not (sources := _sample(_uses(pattern, word, paths))):
+        raise DataError(f"No sentence in {', '.join(map(str, paths))} has the word {word!r}.")
+    read = unit(vectors.in_context([Use(context, *found.span()), *sources]))
+    scored = zip(sources.items(), (read[1:] @ read[0]).tolist(), strict=True)
+    similar = [SimilarUse(*use, score, source) for (use, source), score in scored]
+    return sorted(similar, key=lambda use: -use.score)[:k]
+
+
+def _whole_word(word: str) -> regex.Pattern[str]:
+    edged = regex.escape(word) if UNSPACED.search(word) else rf"(?<!\w){regex.escape(word)}(?!\w)"
+    return regex.compile(edged, regex.IGNORECASE)
+
+
+def _own_corpus(vectors: WordVectors) -> list[Path]:
+    paths = [Path(path) for path in vectors.training.get("corpus", ())]
+    if not paths or not all(path.is_file() for path in paths):
+        raise DataError("These vectors' own text is not here. Name one to search with --corpus.")
+    return paths
+
+
+def _uses(pattern: regex.Pattern[str], word: str, paths: list[Path]) -> Iterator[tuple[Use, str]]:
+    """Each sentence's first use of the word, and its file and line."""
+    lowered = word.lower()
+    for path in paths:
+        for number, line in numbered_lines(path):
+            for sentence in sentences(line) if lowered in line.lower() else ():
+                if found := pattern.search(sentence):
+                    cut = max(found.start() - _REACH, 0)
+                    text = sentence[cut : found.end() + _REACH]
+                    yield Use(text, found.start() - cut, found.end() - cut), f"{path}:{number}"
+
+
+def _sample(uses: Iterable[tuple[Use, str]]) -> dict[Use, str]:
+    kept: list[tuple[Use, str]] = []
+    random, seen = Random(0), 0
+    for seen, use in enumerate(uses, 1):
+        if seen <= MOST_USES:
+            kept.append(use)
+        elif (place := random.randrange(seen)) < MOST_USES:
+            kept[place] = use
+    if seen > MOST_USES:
+        log.info(f"Reading a sample of {MOST_USES:,} of the {seen:,} sentences with the word.")
+    return dict(reversed(kept))
