@@ -48,3 +48,25 @@ def test_the_command_writes_data_that_reads_back(cli, bot_path, tmp_path, name):
     assert [record["size"] for record in run.records] == [8, 8]
     frames = {each.text: str(each.frame) for each in framevec.read(tmp_path / name)}
     assert (len(frames), frames[HOTEL]) == (18, "book_hotel(city=Oslo)")
+
+
+def test_an_index_gives_the_same_without_reading_again(cli, bot, bot_path, tmp_path, monkeypatch):
+    (logs := tmp_path / "logs.txt").write_text("\n".join([*LOGS, HOTEL]))
+    framevec.index(bot, logs, tmp_path / "index")
+    expected = framevec.suggest(bot, framevec.read(logs))
+    assert cli("suggest", bot_path, tmp_path / "index", "-o", tmp_path / "out.jsonl").code == 0
+    assert len(framevec.read(tmp_path / "out.jsonl")) == len(expected)
+
+    index = framevec.open_index(tmp_path / "index", bot)
+    with monkeypatch.context() as patch:
+        patch.setattr(bot.snapshot, "reader", None)
+        found = framevec.suggest(bot, index)
+    assert {(e.text, e.frame, e.count, e.source) for e in found} == {
+        (e.text, e.frame, e.count, e.source) for e in expected
+    }
+    monkeypatch.setattr(suggestion, "INDEX_SAMPLE", 4)
+    sampled = [each.text for each in framevec.suggest(bot, index)]
+    assert HOTEL in sampled and len(sampled) <= 4
+    bot.threshold = 0.1
+    with pytest.raises(framevec.ModelError, match="another model"):
+        framevec.suggest(bot, index)

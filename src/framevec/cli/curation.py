@@ -18,7 +18,7 @@ from framevec.cli.options import (
     TextReader,
 )
 from framevec.cli.screen import AsJson
-from framevec.data import DataError
+from framevec.data import DataError, Dataset
 
 SHOWN_FINDINGS = 30
 SHOWN_GROUPS = 30
@@ -73,7 +73,9 @@ def audit(
 
 def suggest(
     model_path: ModelPath,
-    logs: Annotated[list[Path], typer.Argument(metavar="LOGS...", help="Lines, in any format.")],
+    logs: Annotated[
+        list[Path], typer.Argument(metavar="LOGS...", help="Lines in any format, or one index.")
+    ],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="OUT")],
     to: Annotated[
         str | None, typer.Option(metavar="jsonl|rasa|csv|conll", help="By default, as OUT's name.")
@@ -84,12 +86,21 @@ def suggest(
 ) -> None:
     """Pre-label logs in the order that teaches most, and propose the intents that are missing."""
     from framevec.formats.writing import target_of
+    from framevec.runtime.index.search import Index
+    from framevec.runtime.index.store import index_folder
+    from framevec.tasks.suggestion import INDEX_SAMPLE
 
     target_of(output, to)
     if output.exists() and any(path.exists() and output.samefile(path) for path in logs):
         raise DataError(f"{output} is one of the logs. Write the suggestions to another file.")
     model = framevec.load(model_path)
-    lines = read_data(logs, text_column, None, language)
+    lines: Dataset | Index
+    if not any(index_folder(path).is_saved() for path in logs):
+        lines = read_data(logs, text_column, None, language)
+    elif len(logs) > 1 or text_column or language:
+        raise DataError("Give an index alone, with no other logs, --text-column or --language.")
+    else:
+        lines = framevec.open_index(logs[0], model)
     with screen.progress_bars() as progress:
         suggestions = framevec.suggest(model, lines, progress=progress)
     written = framevec.write(suggestions, output, to)
@@ -110,7 +121,10 @@ def suggest(
         ]
         title = f"Candidate intents: {len(suggestions.groups)}"
         screen.print_table(["intent", "lines", "key words", "examples"], rows, title)
+    sampled = (
+        ", or not in the sample" if isinstance(lines, Index) and len(lines) > INDEX_SAMPLE else ""
+    )
     screen.tell(
         f"Wrote {written.examples:,} model-labelled lines to {output}, leaving out "
-        f"{len(lines) - len(suggestions):,} that are repeats or already in the model."
+        f"{len(lines) - len(suggestions):,} that are repeats or already in the model{sampled}."
     )

@@ -60,7 +60,9 @@ def draw_map(
     """Lay out the examples and each distinct log line. Labels in the logs are ignored."""
     snapshot, examples = model.snapshot, model.examples
     points, held = list(examples), snapshot.bank.vectors
-    lines, readings = _stored(logs) if isinstance(logs, Index) else _read(snapshot, logs)
+    lines, readings = (
+        _stored(logs.checked(snapshot)) if isinstance(logs, Index) else _read(snapshot, logs)
+    )
 
     def next_vectors(count: int) -> np.ndarray:
         vectors = [held[:0]]

@@ -1,23 +1,26 @@
 """Pre-labelling logs in the order that teaches most, and finding the intents that are missing."""
 
+import logging
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from framevec.data import DataError, Dataset, Example
 from framevec.data.progress import Progress, silent
+from framevec.runtime.index.search import Index
 from framevec.runtime.lexicon import fold
 from framevec.runtime.model import Model
-from framevec.runtime.network import on_every_core
 from framevec.runtime.results import Parse
+from framevec.runtime.snapshot import Snapshot
 from framevec.runtime.tokens import find_units
 from framevec.tasks.neighbours import communities, covering_gains, nearest
 
 MAX_LINES = 500_000
+INDEX_SAMPLE = 100_000
 BLOCK = 20_000
 """Lines are compared within blocks of this size, so that time stays linear."""
 COVERING_NEIGHBOURS = 30
@@ -29,6 +32,10 @@ GROUP_COSINE = 0.55
 SMALLEST_GROUP = 5
 KEY_WORDS = 5
 UNGROUPED = "out_of_scope"
+
+log = logging.getLogger(__name__)
+
+Line = TypeVar("Line")
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,23 +81,27 @@ class Suggestions:
         return len(self.examples)
 
 
+class _Lines(NamedTuple):
+    """The distinct lines that the model does not hold."""
+
+    examples: list[Example]
+    counts: list[int]
+    parses: list[Parse]
+    wordings: np.ndarray
+
+
 def suggest(
-    model: Model, logs: Dataset | Iterable[str | Example], *, progress: Progress = silent
+    model: Model, logs: Dataset | Index | Iterable[str | Example], *, progress: Progress = silent
 ) -> Suggestions:
     """Label the lines that the model does not hold yet. Any labels that they have are ignored."""
     snapshot, held = model.snapshot, model.examples
-    lines, counts = _new_lines(logs, held)
+    lines, counts, parses, wordings = (
+        _stored(logs.checked(snapshot), held)
+        if isinstance(logs, Index)
+        else _read(snapshot, logs, held, progress)
+    )
     if not lines:
         return Suggestions([], [])
-
-    def read(line: Example) -> tuple[Parse, np.ndarray]:
-        understood = snapshot.understand(line.text)
-        return snapshot.parse_of(understood), understood.reading.wording
-
-    parses, wordings = [], np.empty((len(lines), snapshot.intents.width), np.float32)
-    for row, (parse, wordings[row]) in enumerate(on_every_core(read, lines)):
-        parses.append(replace(parse, ranking=parse.ranking[:2]))
-        progress("Reading", row + 1, len(lines))
 
     known = nearest(wordings, snapshot.wordings(), 1)
     weights = np.array([_doubt(parse) for parse in parses]) * (1 + np.log(counts))
@@ -119,21 +130,47 @@ def suggest(
     return Suggestions([labelled(row) for row in np.argsort(-gains, kind="stable")], groups)
 
 
-def _new_lines(
-    logs: Dataset | Iterable[str | Example], held: Sequence[Example]
-) -> tuple[list[Example], list[int]]:
+def _read(
+    snapshot: Snapshot, logs: Iterable[str | Example], held: Sequence[Example], progress: Progress
+) -> _Lines:
     if isinstance(logs, str):
         raise DataError(f"Give a list of lines, or for a file: framevec.read({logs!r}).")
+    given = (Example(line) if isinstance(line, str) else line for line in logs)
+    lines, counts = _new(((line, line.text, 1) for line in given), held)
+    parses, wordings = [], np.empty((len(lines), snapshot.intents.width), np.float32)
+    for row, understood in enumerate(snapshot.understand_many(line.text for line in lines)):
+        parse, wordings[row] = snapshot.parse_of(understood), understood.reading.wording
+        parses.append(replace(parse, ranking=parse.ranking[:2]))
+        progress("Reading", row + 1, len(lines))
+    return _Lines(lines, counts, parses, wordings)
+
+
+def _stored(index: Index, held: Sequence[Example]) -> _Lines:
+    rows = index.sample(INDEX_SAMPLE)
+    if len(rows) < len(index):
+        log.warning(f"Suggesting from a sample: {len(rows):,} of {len(index):,} distinct lines.")
+    entries = dict(zip(rows, index.store.entries(rows), strict=True))
+    rows, counts = _new(((row, e.parse.text, e.times) for row, e in entries.items()), held)
+    lines = [Example(entries[row].parse.text, source=entries[row].source) for row in rows]
+    return _Lines(lines, counts, [entries[row].parse for row in rows], index.wordings(rows))
+
+
+def _new(
+    lines: Iterable[tuple[Line, str, int]], held: Sequence[Example]
+) -> tuple[list[Line], list[int]]:
+    """From lines with their texts and counts: the first of each new wording, and its total."""
     known = {"", *(fold(example.text) for example in held)}
-    firsts: dict[str, Example] = {}
+    firsts: dict[str, Line] = {}
     counts = Counter[str]()
-    for line in logs:
-        example = Example(line) if isinstance(line, str) else line
-        if (key := fold(example.text)) not in known:
-            firsts.setdefault(key, example)
-            counts[key] += 1
+    for line, text, count in lines:
+        if (key := fold(text)) not in known:
+            firsts.setdefault(key, line)
+            counts[key] += count
         if len(firsts) > MAX_LINES:
-            raise DataError(f"The logs have more than {MAX_LINES:,} distinct lines. Take a sample.")
+            raise DataError(
+                f"The logs have more than {MAX_LINES:,} distinct lines. Run `framevec index` on "
+                "them, and give the index in their place."
+            )
     return list(firsts.values()), list(counts.values())
 
 

@@ -16,6 +16,7 @@ from framevec.runtime.model import Model
 from framevec.runtime.queries import query_vector
 from framevec.runtime.reader import unit
 from framevec.runtime.results import LogHit
+from framevec.runtime.snapshot import Snapshot
 
 SHORTLIST = 200
 """From each shard, besides a few for each hit that is asked for."""
@@ -56,6 +57,16 @@ class Index:
         """Each distinct line, in the order of the logs."""
         for rows in pieces_of(range(len(self))):
             yield from self.store.entries(rows)
+
+    def checked(self, snapshot: Snapshot) -> "Index":
+        """Itself, unless it is about to be used with another model."""
+        if snapshot is not self.snapshot:
+            self.store.check_model(snapshot)
+        return self
+
+    def wordings(self, rows: list[int]) -> np.ndarray:
+        """In every space they are the first part of a vector."""
+        return unit(self.vectors[rows, : self.snapshot.intents.width].astype(np.float32))
 
     def sample(self, count: int) -> list[int]:
         """The rows of up to `count` lines: the commonest for up to half, and others at random."""

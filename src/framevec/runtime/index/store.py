@@ -107,12 +107,8 @@ class Store:
         self._vectors, self._lock = path / _VECTORS, threading.RLock()
         with self._lock, _reporting(self.folder):
             about = json.loads(self.folder.read()["index.json"])
-            self.dimensions = int(about["dimensions"])
-            if about["model"] != _fingerprint(snapshot):
-                raise ModelError(
-                    f"{path} was made with another model, or with this one before `add`, `remove` "
-                    "or `threshold` changed it. Use that model, or index into a new folder."
-                )
+            self.dimensions, self._model = int(about["dimensions"]), about["model"]
+            self.check_model(snapshot)
             if not self._vectors.exists():
                 raise ModelError(f"{path} has no lines yet. Run `framevec index` again.")
             self._table = _connect(path, "rw")
@@ -139,6 +135,13 @@ class Store:
                 yield store
             finally:
                 store._table.close()
+
+    def check_model(self, snapshot: Snapshot) -> None:
+        if self._model != _fingerprint(snapshot):
+            raise ModelError(
+                f"{self.path} was made with another model, or with this one before `add`, `remove` "
+                "or `threshold` changed it. Use that model, or index into a new folder."
+            )
 
     @property
     def _row_bytes(self) -> int:
