@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from framevec.data.errors import DataError
@@ -104,6 +105,7 @@ class Frame:
         return hash((self.intent, frozenset(self.slots)))
 
 
+@lru_cache(maxsize=4096)
 def _spell(word: str, plain: str) -> str:
     """The word as it is where that reads back the same, and as a JSON string otherwise."""
     if word.isprintable() and word == word.strip() and re.fullmatch(plain, word):

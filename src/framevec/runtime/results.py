@@ -34,7 +34,7 @@ class Parse:
             "confidence": self.confidence,
             "in_scope": self.in_scope,
             "slots": [span.to_json() for span in self.slots],
-            "ranking": [guess._asdict() for guess in self.ranking],
+            "ranking": [{"intent": name, "confidence": odds} for name, odds in self.ranking],
             "familiarity": self.familiarity,
         }
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from fastapi import APIRouter
+import pydantic_core
+from fastapi import APIRouter, Response
 
 from framevec.data import DataError, Frame, Slot
 from framevec.runtime.candidates import frame_of
@@ -62,7 +63,7 @@ async def rerank(asked: questions.ToRerank, service: Served) -> Json:
 
 
 @router.post("/v1/encode", response_model=answers.Vectors)
-async def encode(asked: questions.ToEncode, service: Served) -> Json:
+async def encode(asked: questions.ToEncode, service: Served) -> Response:
     """Give a unit vector for each text or frame."""
     model, model_id = service.live.current
     frames = await service.workers.run(lambda: within_limit(map(Frame.parse, asked.frames or [])))
@@ -71,7 +72,9 @@ async def encode(asked: questions.ToEncode, service: Served) -> Json:
         return model.encode(item).astype(np.float64).round(_FLOAT32_PLACES).tolist()
 
     items: list[str | Frame] = [*(asked.texts or []), *frames]
-    return Json({"model_id": model_id, "vectors": await service.workers.map(numbers, items)})
+    answer = {"model_id": model_id, "vectors": await service.workers.map(numbers, items)}
+    # Python's own encoder takes longer over these numbers than a compact model does.
+    return Response(pydantic_core.to_json(answer), media_type=Json.media_type)
 
 
 @router.get("/v1/model", response_model=answers.Description)
