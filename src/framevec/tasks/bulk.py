@@ -51,6 +51,7 @@ class Bulk:
                 if self.rows % _PROGRESS_ROWS == 0:
                     self.progress("Parsing", self.rows, 0)
             next(results, None)  # Lets the crew end its round.
+        self.progress("Parsing", self.rows, self.rows)
         self.faults.sum_up("kept with an `error` and no parse")
 
     def records(

@@ -8,6 +8,7 @@ import pickle
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
+from importlib.metadata import version
 from typing import Any
 
 import ray
@@ -42,7 +43,7 @@ def connected(snapshot: Snapshot, address: str, device: str) -> Iterator["Cluste
 
 class Cluster:
     def __init__(self, snapshot: Snapshot, device: str) -> None:
-        self._model, self._device = ray.put(dict(snapshot.parts)), device
+        self._model, self._device = ray.put((version("framevec"), dict(snapshot.parts))), device
         self._gpus = int(self._device == "cuda")
         if self._gpus and not ray.cluster_resources().get("GPU"):
             raise FramevecError("The Ray cluster has no GPU. Leave out --device.")
@@ -87,5 +88,8 @@ def _read_share(model: Any, device: str, describe: Describe[Any], row: Any) -> d
 
 @lru_cache(maxsize=1)
 def _opened(model: Any, device: str) -> Snapshot:
-    parts = Parts(ray.get(model))
+    wanted, files = ray.get(model)
+    if (installed := version("framevec")) != wanted:
+        raise FramevecError(f"A node has framevec {installed}. Install {wanted} on each one.")
+    parts = Parts(files)
     return Snapshot(parts, Reader(parts, "text", device))
