@@ -1,5 +1,6 @@
 """A real Ray cluster of two nodes, on loopback."""
 
+import socket
 import subprocess
 import sys
 
@@ -51,6 +52,10 @@ def test_index_equals_one_process_though_a_worker_dies(
     assert contents(tmp_path / "shared") == contents(tmp_path / "alone")
 
 
-def test_no_cluster_is_started_unasked(cli, bot_path, write):
-    run = cli("parse", bot_path, "--input", write("log.txt", ["hi"]), "--ray", "local")
-    assert run.code == 2 and "running Ray cluster" in run.err
+def test_an_address_with_no_cluster_is_refused_at_once(cli, bot_path, write):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        closed = f"127.0.0.1:{deaf.getsockname()[1]}"
+        for address, cause in [("local", "running Ray cluster"), (closed, "refused")]:
+            run = cli("parse", bot_path, "--input", write("log.txt", ["hi"]), "--ray", address)
+            assert run.code == 2 and cause in run.err

@@ -85,10 +85,19 @@ def test_appending_gives_what_one_run_gives(bot, lines, write, contents, tmp_pat
     assert contents(tmp_path / "grown") == contents(tmp_path / "whole")
 
 
+def test_a_line_that_was_half_written_is_read_again(bot, tmp_path):
+    content = '{"text": "hello"}\n{"text": "thanks a lot"}\n{"text": "bye"}\n'
+    for end in (30, len(content), len(content)):
+        (tmp_path / "log.jsonl").write_text(content[:end])
+        framevec.index(bot, tmp_path / "log.jsonl", tmp_path / "index")
+    found = [(e.parse.text, e.times) for e in framevec.open_index(tmp_path / "index", bot)]
+    assert found == [("hello", 1), ("thanks a lot", 1), ("bye", 1)]
+
+
 def test_a_log_that_was_replaced_is_refused(bot, lines, write, contents, tmp_path):
     framevec.index(bot, write("log.txt", lines[:20]), tmp_path / "index")
     before = contents(tmp_path / "index")
-    for replacement in (lines[1:40], lines[:19]):
+    for replacement in (lines[1:40], lines[:19], [*lines[:19], "other"]):
         with pytest.raises(DataError, match="has changed within the 20 rows"):
             framevec.index(bot, write("log.txt", replacement), tmp_path / "index")
     assert contents(tmp_path / "index") == before

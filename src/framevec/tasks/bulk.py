@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,7 +18,7 @@ from framevec.runtime.explanation import Explained, Extras
 from framevec.runtime.model import Model
 from framevec.runtime.results import Parse
 from framevec.runtime.snapshot import Snapshot, Understanding
-from framevec.tasks.crew import Crew, Describe, Result, crew_of, rounds_of
+from framevec.tasks.crew import Crew, Describe, Result, Results, crew_of, rounds_of
 from framevec.tasks.faults import Faults
 
 TABLE_COLUMNS = ("intent", "confidence", "in_scope", "frame", "slots")
@@ -56,7 +57,7 @@ class Bulk:
 
     def records(
         self, rows: Iterable[Row], extras: Extras, at_once: int | None = None, frames: bool = False
-    ) -> Iterator[Answered]:
+    ) -> Results[Answered]:
         for row, record in self.each(partial(_record, extras, frames), rows, at_once):
             yield row, record or Parse(row.text, None, 0.0, False, (), (), 0.0).to_json()
 
@@ -82,8 +83,8 @@ def parse_file(
     with crew_of(model.snapshot, ray, ray_device) as crew:
         bulk = Bulk(crew, progress)
         rows = log.rows(texts_only=not needs_fields(output, log))
-        records = bulk.records(rows, extras, frames=is_table(output))
-        write_answered(records, log, [*TABLE_COLUMNS, *extras.names], output)
+        with closing(bulk.records(rows, extras, frames=is_table(output))) as records:
+            write_answered(records, log, [*TABLE_COLUMNS, *extras.names], output)
     return Parsed(bulk.rows, bulk.faults.count)
 
 

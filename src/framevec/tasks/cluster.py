@@ -5,11 +5,13 @@ Only texts and their results travel, so the nodes need no shared disk.
 
 import logging
 import pickle
+import socket
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from importlib.metadata import version
 from typing import Any
+from urllib.parse import urlsplit
 
 import ray
 import ray.data
@@ -19,11 +21,12 @@ from framevec.runtime.network import check_device
 from framevec.runtime.parts import Parts
 from framevec.runtime.reader import Reader
 from framevec.runtime.snapshot import Snapshot
-from framevec.tasks.crew import Describe, Result
+from framevec.tasks.crew import Describe, Result, Results
 
 TASK_TEXTS = 1024
 ROUND_TASKS_A_CORE = 16
 MAX_ROUND_TEXTS = 2**19
+CONNECT_SECONDS = 10
 
 
 @contextmanager
@@ -53,7 +56,7 @@ class Cluster:
         cores = int(ray.cluster_resources().get("CPU", 0)) or 1
         return min(cores * ROUND_TASKS_A_CORE * TASK_TEXTS, MAX_ROUND_TEXTS)
 
-    def map(self, describe: Describe[Result], texts: Sequence[str]) -> Iterator[Result]:
+    def map(self, describe: Describe[Result], texts: Sequence[str]) -> Results[Result]:
         if not texts:
             return
         # Arrow's strings cannot hold half an emoji, so each task's share travels as bytes.
@@ -76,8 +79,11 @@ def _connect(address: str) -> None:
         raise FramevecError("Give the address of a running Ray cluster, or `auto` to find one.")
     logging.getLogger("ray.data").setLevel(logging.ERROR)
     try:
+        place = urlsplit(f"//{address}")
+        if place.port:  # Ray itself would knock at a wrong address for many minutes.
+            socket.create_connection((place.hostname, place.port), CONNECT_SECONDS).close()
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
-    except (ConnectionError, ValueError, RuntimeError) as error:
+    except (OSError, ValueError, RuntimeError) as error:
         raise FramevecError(f"Cannot join a Ray cluster at {address!r}: {error}") from None
 
 

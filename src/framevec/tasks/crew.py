@@ -1,6 +1,6 @@
 """Who reads the texts of a bulk job: this machine's cores, or a Ray cluster."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Protocol, TypeVar
 
@@ -15,6 +15,8 @@ ROUND_CHARACTERS_A_TEXT = 1000
 
 Result = TypeVar("Result")
 Describe = Callable[[Snapshot, Understanding], Result]
+Results = Generator[Result, None, None]
+"""Close it, so that after an error its threads are not left to the garbage collector."""
 
 
 class Crew(Protocol):
@@ -22,7 +24,7 @@ class Crew(Protocol):
     def round_texts(self) -> int:
         """How many texts keep it busy for a while."""
 
-    def map(self, describe: Describe[Result], texts: Sequence[str]) -> Iterator[Result]:
+    def map(self, describe: Describe[Result], texts: Sequence[str]) -> Results[Result]:
         """What `describe` makes of each text, in order."""
 
 
@@ -30,7 +32,7 @@ class Cores:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot, self.round_texts = snapshot, ROUND_TEXTS
 
-    def map(self, describe: Describe[Result], texts: Sequence[str]) -> Iterator[Result]:
+    def map(self, describe: Describe[Result], texts: Sequence[str]) -> Results[Result]:
         return (describe(self._snapshot, each) for each in self._snapshot.understand_many(texts))
 
 

@@ -2,10 +2,11 @@
 
 import hashlib
 import os
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from framevec.data import DataError, Source
@@ -86,18 +87,22 @@ class _Run:
         self._read = 0
 
     def take(self, name: str, log: Log, position: Position) -> None:
-        rows, trail = log.rows(texts_only=True), _Trail()
-        for _ in trail.follow(islice(rows, position.read)):
-            pass
-        if position.read and trail.position()[:2] != position[:2]:
+        trail = _Trail()
+        rows = trail.follow(log.rows(texts_only=True))
+        last = deque(islice(rows, position.read), maxlen=1)
+        found = trail.position()
+        if position.read and (
+            found[:2] != position[:2] or not found.last.startswith(position.last)
+        ):
             raise DataError(
                 f"{log.path} has changed within the {position.read:,} rows that "
                 f"{self._store.path} has of it, so their line numbers may be wrong. If it is a new "
                 "log, give it a new name. Or else index into a new folder."
             )
-        self.done.earlier += position.read
+        completed = last if found.last != position.last else ()
+        self.done.earlier += position.read - len(completed)
         self._progress("Indexing", self._read, 0)
-        for taken in rounds_of(trail.follow(rows), self._crew.round_texts):
+        for taken in rounds_of(chain(completed, rows), self._crew.round_texts):
             with self._store.transaction():
                 self._add(taken)
                 self._store.set_position(name, trail.position())
@@ -123,7 +128,8 @@ class _Run:
                     row, sources[digest] = first + len(texts), source
                     texts.append(text)
                 known[text] = row
-        self._store.add_lines(sources, self._crew.map(Encoded.of, texts))
+        with closing(self._crew.map(Encoded.of, texts)) as encoded:
+            self._store.add_lines(sources, encoded)
         self._store.add_repeats(repeats)
         self.done.new += len(texts)
         self.done.repeats += repeats.total()
@@ -133,13 +139,13 @@ class _Trail:
     """A count and a digest of the rows that have passed."""
 
     def __init__(self) -> None:
-        self._count, self._digest = 0, hashlib.sha256()
+        self._count, self._digest, self._last = 0, hashlib.sha256(), b""
 
     def follow(self, rows: Iterable[Row]) -> Iterator[Row]:
         for row in rows:
-            self._count += 1
-            self._digest.update(f"{row.source.line}\0{row.text}\0".encode(errors="surrogatepass"))
+            self._digest.update(b"%b\0%d\0" % (self._last, row.source.line))
+            self._count, self._last = self._count + 1, row.text.encode(errors="surrogatepass")
             yield row
 
     def position(self, finished: bool = False) -> Position:
-        return Position(self._count, self._digest.digest(), finished)
+        return Position(self._count, self._digest.digest(), self._last, finished)

@@ -40,7 +40,7 @@ CREATE TABLE IF NOT EXISTS lines (
 CREATE TABLE IF NOT EXISTS digests (digest BLOB PRIMARY KEY, id INTEGER NOT NULL) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS repeats (id INTEGER PRIMARY KEY, count INTEGER NOT NULL);
 CREATE TABLE IF NOT EXISTS logs (
-    path BLOB PRIMARY KEY, read INTEGER NOT NULL, digest BLOB NOT NULL, finished INTEGER NOT NULL
+    path BLOB PRIMARY KEY, read INTEGER, digest BLOB, last BLOB, finished INTEGER
 );
 COMMIT;
 """
@@ -82,7 +82,9 @@ class Position(NamedTuple):
 
     read: int = 0
     digest: bytes = b""
-    """Of the rows that were read, to tell a log that grew from one that was replaced."""
+    """Of the rows before the last, to tell a log that grew from one that was replaced."""
+    last: bytes = b""
+    """The last row's text, which its writer may not have ended yet."""
     finished: bool = False
 
 
@@ -182,7 +184,7 @@ class Store:
 
     def positions(self) -> dict[str, Position]:
         with self._lock, _reporting(self.folder):
-            logs = self._table.execute("SELECT path, read, digest, finished FROM logs")
+            logs = self._table.execute("SELECT path, read, digest, last, finished FROM logs")
             return {os.fsdecode(path): Position(*position) for path, *position in logs}
 
     @contextmanager
@@ -216,7 +218,9 @@ class Store:
         )
 
     def set_position(self, log: str, position: Position) -> None:
-        self._table.execute("REPLACE INTO logs VALUES (?, ?, ?, ?)", (os.fsencode(log), *position))
+        self._table.execute(
+            "REPLACE INTO logs VALUES (?, ?, ?, ?, ?)", (os.fsencode(log), *position)
+        )
 
 
 @contextmanager
