@@ -19,7 +19,6 @@ from framevec.tasks import crew, indexing
 STEPS = {"mkdir", "replace", "truncate", "utime", "fsync"}
 STEPS |= {"executescript", "executemany", "__exit__"}
 crew.ROUND_TEXTS, shards.EXACT_ROWS, shards.SHARD_ROWS = 16, 4, 24
-faiss.omp_set_num_threads(1)
 model = framevec.load(sys.argv[1])
 
 def is_step(function):

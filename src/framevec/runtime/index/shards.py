@@ -6,6 +6,8 @@ up a shortlist. Unlike a graph, cells need no path of like vectors to a query, a
 
 import logging
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,6 +26,7 @@ PROBED_CELLS = 32
 
 _TRAINING_ROWS_A_CELL = 48
 _TRAINING_ROUNDS = 8
+_ROWS_A_THREAD = 50_000
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +40,8 @@ class Shard(NamedTuple):
         return self.first + self.cells.ntotal
 
     def shortlist(self, query: np.ndarray, count: int) -> np.ndarray:
-        found = self.cells.search(query[None], count)[1][0]
+        with _threads(1):
+            found = self.cells.search(query[None], count)[1][0]
         return self.first + found[found >= 0]
 
 
@@ -69,7 +73,8 @@ def update_shards(store: Store, progress: Progress) -> None:
     while count - covered > EXACT_ROWS:
         first = covered - covered % SHARD_ROWS
         covered = min(first + SHARD_ROWS, count)
-        _build(store, range(first, covered), progress)
+        with _threads(1 + (covered - first) // _ROWS_A_THREAD):
+            _build(store, range(first, covered), progress)
 
 
 def _build(store: Store, rows: range, progress: Progress) -> None:
@@ -91,6 +96,19 @@ def _build(store: Store, rows: range, progress: Progress) -> None:
         report(piece.stop)
     with replacing(_path(store, rows.start)) as file:
         file.write(faiss.serialize_index(cells).data)
+
+
+@contextmanager
+def _threads(most: int) -> Iterator[None]:
+    """faiss's threads spin while they wait, which on a busy machine slows a small job tenfold."""
+    import faiss
+
+    usual = faiss.omp_get_max_threads()
+    faiss.omp_set_num_threads(min(most, usual))
+    try:
+        yield
+    finally:
+        faiss.omp_set_num_threads(usual)
 
 
 def _path(store: Store, first: int) -> Path:

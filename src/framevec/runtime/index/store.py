@@ -123,8 +123,8 @@ class Store:
         folder.check_writable()
         path.mkdir(parents=True, exist_ok=True)
         with folder.locked():
-            about = {"model": _fingerprint(snapshot), "dimensions": len(snapshot.encode("a"))}
             if not folder.is_saved():
+                about = {"model": _fingerprint(snapshot), "dimensions": len(snapshot.encode("a"))}
                 folder.write({"index.json": json.dumps(about).encode()})
             if not (path / _VECTORS).exists():
                 with _reporting(folder), closing(_connect(path, "rwc")) as table:
