@@ -24,6 +24,9 @@ EDGE_WEIGHT = 0.5
 OVERRULING_WEIGHT = 0.4
 """Where a person has marked a slot, a judge that misses or misnames it is mostly at fault."""
 MOST_SWAPS = 100
+USUALNESS_POWER = 0.15
+"""A judge errs most on a text that is unlike the examples, so there it counts for less."""
+SAMPLED_WITNESSES = 400
 
 
 class Judge:
@@ -35,6 +38,8 @@ class Judge:
         rows = list(intents)[:: len(intents) // MOST_WITNESSES + 1]
         self._witnesses = snapshot.wordings()[rows]
         self._witness_intents = np.array([self._intent_ids[intents[row]] for row in rows])
+        cosines = self._witnesses[:: len(rows) // SAMPLED_WITNESSES + 1] @ self._witnesses.T
+        self._usual_nearness = np.where(cosines > 0.999, 0, cosines).max(axis=1)
 
     def __call__(self, example: Example) -> list[Finding]:
         understood = self._snapshot.understand(example.text)
@@ -49,11 +54,13 @@ class Judge:
             return
         intents, wording = self._snapshot.intents, understood.reading.wording
         # A parse trusts the nearest example, which may be mislabelled too. So all of them vote.
-        weights = np.exp(SCALE * np.vecdot(self._witnesses, wording))
-        votes = np.bincount(self._witness_intents, weights, len(intents.names))
+        cosines = np.vecdot(self._witnesses, wording)
+        votes = np.bincount(self._witness_intents, np.exp(SCALE * cosines), len(intents.names))
         support = np.log1p(votes) + SCALE * intents.scores(wording)
         margin = float(support.max() - support[self._intent_ids[example.intent]])
         if margin > 0:
+            nearness = cosines[self._witness_intents == support.argmax()].max(initial=0)
+            margin *= float((self._usual_nearness < nearness).mean() + 0.02) ** USUALNESS_POWER
             best = intents.names[support.argmax()]
             reason = f"It is labelled {example.intent}, and reads as {best}."
             suggestion = replace(example, intent=best)

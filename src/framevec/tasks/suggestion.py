@@ -25,7 +25,6 @@ BLOCK = 20_000
 """Lines are compared within blocks of this size, so that time stays linear."""
 COVERING_NEIGHBOURS = 30
 GROUPING_NEIGHBOURS = 10
-WITNESSES = 20
 STRANGE_SHARE = 0.2
 """Where this share of like lines is refused, the rest of them are likely misread too."""
 GROUP_COSINE = 0.55
@@ -105,17 +104,12 @@ def suggest(
 
     known = nearest(wordings, snapshot.wordings(), 1)
     weights = np.array([_doubt(parse) for parse in parses]) * (1 + np.log(counts))
-    refused = np.array([not parse.in_scope for parse in parses])
-    gains, strange = np.zeros(len(lines)), refused.copy()
+    gains = np.zeros(len(lines))
     for block in _blocks(len(lines)):
         graph = nearest(wordings[block], wordings[block], COVERING_NEIGHBOURS)
         gains[block] = covering_gains(graph, weights[block], known.cosines[block, 0])
-        witnesses = refused[block][graph.rows] & (graph.cosines >= GROUP_COSINE)
-        strange[block] |= witnesses[:, :WITNESSES].sum(axis=1) >= STRANGE_SHARE * WITNESSES
 
-    rows = np.flatnonzero(strange)
-    members = [rows[group] for group in _alike(wordings[rows])]
-    members = [group for group in members if refused[group].mean() >= STRANGE_SHARE]
+    members = _candidates(wordings, np.array([not parse.in_scope for parse in parses]))
     groups = _named([[lines[row].text for row in group] for group in members], lines, model.intents)
     proposed = {text: group.intent for group in groups for text in group.texts}
 
@@ -184,6 +178,15 @@ def _doubt(parse: Parse) -> float:
 def _blocks(count: int) -> list[np.ndarray]:
     blocks = math.ceil(count / BLOCK)
     return [np.arange(first, count, blocks) for first in range(blocks)]
+
+
+def _candidates(wordings: np.ndarray, refused: np.ndarray) -> list[list[int]]:
+    """Groups of like lines with many refused among them, the largest first."""
+    groups = [rows for rows in _alike(wordings) if refused[rows].mean() >= STRANGE_SHARE]
+    # In large logs a rare topic shows only once the usual lines are out of the way.
+    rest = np.setdiff1d(np.flatnonzero(refused), [row for rows in groups for row in rows])
+    groups += [rest[rows].tolist() for rows in _alike(wordings[rest])]
+    return sorted(groups, key=len, reverse=True)
 
 
 def _alike(wordings: np.ndarray) -> list[list[int]]:
