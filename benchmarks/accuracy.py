@@ -1,68 +1,86 @@
-"""The default recipe as a parser on ATIS and SNIPS, and what int8 costs."""
+"""The default recipe as a parser on ATIS and SNIPS, at each effort, and what int8 costs."""
 
 import resource
 import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import product
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
 import framevec
 from benchmarks.common import RUNS, arguments, kept_result, percent, print_table, splits
 
+SEEDS = {"normal": [0, 1, 2], "quick": [0], "best": [0]}
 
-def measure(data: Path, name: str) -> dict[str, Any]:
+
+def run_name(name: str, effort: str = "normal", seed: int = 0) -> str:
+    return name if (effort, seed) == ("normal", 0) else f"{name}-{effort}-{seed}"
+
+
+def measure(data: Path, name: str, effort: str, seed: int) -> dict[str, Any]:
     started = time.perf_counter()
-    from framevec.learn.training import Options, fit
+    from framevec.learn.options import Options
+    from framevec.learn.training import fit
 
     train, dev, test = splits(data, name)
-    trained = fit(framevec.Dataset(train), Options())
-    trained.model().save(RUNS / name)
+    trained = fit(framevec.Dataset(train), Options(seed, effort))
+    trained.model().save(RUNS / run_name(name, effort, seed))
     elapsed = time.perf_counter() - started
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
 
-    model = framevec.load(RUNS / name)
+    model = framevec.load(RUNS / run_name(name, effort, seed))
     scores = framevec.evaluate(model, test)
-    on_dev = [framevec.evaluate(each, dev) for each in (model, trained.model(int8=False))]
+    forms = [model, trained.model(int8=False)] if run_name(name, effort, seed) == name else [model]
     return {
         "scores": [scores.intent_accuracy, scores.slot_f1, scores.exact_match],
         "calibration_error": scores.calibration_error,
         "seconds": elapsed,
         "megabytes": megabytes,
-        "dev": len(dev),
-        "dev_right": [sum(outcome.right for outcome in each.outcomes) for each in on_dev],
+        "dev": [framevec.evaluate(form, dev).exact_match for form in forms],
     }
 
 
-def in_own_process(data: Path, name: str) -> dict[str, Any]:
+def in_own_process(*run: Any) -> dict[str, Any]:
     with ProcessPoolExecutor(1) as pool:
-        return pool.submit(measure, data, name).result()
+        return pool.submit(measure, *run).result()
+
+
+def row(data: Path, name: str, effort: str, seeds: list[int]) -> list[str]:
+    runs = [
+        kept_result(
+            f"accuracy-{run_name(name, effort, seed)}",
+            partial(in_own_process, data, name, effort, seed),
+        )
+        for seed in seeds
+    ]
+    return [
+        name,
+        effort,
+        percent(*map(mean, zip(*(run["scores"] for run in runs), strict=True))),
+        percent(*(run["scores"][2] for run in runs)),
+        f"{mean(run['calibration_error'] for run in runs):.3f}",
+        percent(*runs[0]["dev"]),
+        f"{runs[0]['seconds']:.0f} s",
+        f"{runs[0]['megabytes']:,.0f} MB",
+    ]
 
 
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--sets", nargs="+", default=["atis", "snips"])
+    parser.add_argument("--efforts", nargs="+", default=[*SEEDS], choices=SEEDS)
+    parser.add_argument("--seeds", nargs="+", type=int)
     options = parser.parse_args()
-    results = {
-        name: kept_result(f"accuracy-{name}", partial(in_own_process, options.data, name))
-        for name in options.sets
-    }
+    scores = ["Intent / slot F1 / exact match", "Exact match by seed", "Calibration error"]
     print_table(
-        ["Data", "Intent / slot F1 / exact match", "Calibration error", "Training", "Peak memory"],
-        (
-            [
-                name,
-                percent(*result["scores"]),
-                f"{result['calibration_error']:.3f}",
-                f"{result['seconds']:.0f} s",
-                f"{result['megabytes']:,.0f} MB",
-            ]
-            for name, result in results.items()
-        ),
+        ["Data", "Effort", *scores, "Dev exact match, int8 / float32", "Training", "Peak memory"],
+        [
+            row(options.data, name, effort, options.seeds or SEEDS[effort])
+            for name, effort in product(options.sets, options.efforts)
+        ],
     )
-    total = sum(result["dev"] for result in results.values())
-    int8, fp32 = (sum(r["dev_right"][at] for r in results.values()) / total for at in (0, 1))
-    print(f"\nExact match over the dev sets together, int8 / fp32: {percent(int8, fp32)}")
 
 
 if __name__ == "__main__":

@@ -58,10 +58,10 @@ def divided(examples: list[Example], count: int) -> tuple[list[Example], list[Ex
     return shuffled[:count], shuffled[count:]
 
 
-def few_of_each(examples: Sequence[Example], count: int) -> list[Example]:
+def few_of_each(examples: Sequence[Example], count: int, draw: int = 0) -> list[Example]:
     taken = Counter[str | None]()
     chosen = []
-    for example in Random(0).sample(examples, len(examples)):
+    for example in Random(draw).sample(examples, len(examples)):
         taken[example.intent] += 1
         if taken[example.intent] <= count:
             chosen.append(example)

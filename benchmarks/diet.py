@@ -18,7 +18,7 @@ from benchmarks.common import (
     seconds,
     whole_process,
 )
-from framevec import Example, Span
+from framevec import Dataset, Example, Span
 from framevec.tasks.outcome import placed
 
 DEFAULT_CONFIG = "recipe: default.v1\nlanguage: en\npipeline: null\n"
@@ -36,18 +36,14 @@ def is_right(example: Example, parse: dict[str, Any]) -> bool:
     return intent == example.intent and placed(text, spans) == placed(text, example.slots)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("bot", type=Path, help="a bot's training data")
-    parser.add_argument("rasa_python", type=Path, help="a Python that has Rasa 3.6")
-    options = parser.parse_args()
+def beside_rasa(
+    train: Dataset, test: list[Example], rasa_python: Path, folder: Path
+) -> dict[str, tuple[float, ...]]:
+    """For each tool: training's seconds and megabytes, errors, and the time to load and parse."""
     os.environ["RASA_TELEMETRY_ENABLED"] = "false"
     os.environ["RASA_MAX_CACHE_SIZE"] = "0"
-    folder = (RUNS / "diet").resolve()
-    dataset = framevec.read(options.bot)
-    examples = distinct(dataset.flattened())
-    test, train = divided(examples, len(examples) // 4)
-    framevec.write(replace(dataset, examples=train), folder / "train.yml")
+    folder = folder.resolve()
+    framevec.write(train, folder / "train.yml")
     framevec.write(test, folder / "test.jsonl")
     (folder / "config.yml").write_text(DEFAULT_CONFIG)
     texts = [example.text for example in test]
@@ -57,7 +53,7 @@ def main() -> None:
     our_errors = len(framevec.evaluate(model, test).errors)
     our_speed = seconds(lambda: framevec.load(folder / "framevec")), median_ms(model.parse, texts)
 
-    python, exchange = options.rasa_python.absolute(), folder / "parses.json"
+    python, exchange = rasa_python.absolute(), folder / "parses.json"
     training = ["train", "nlu", "--nlu", "train.yml", "--out", ".", "--fixed-model-name", "rasa"]
     theirs = whole_process(python, "-m", "rasa", *training, cwd=folder)
     exchange.write_text(json.dumps(texts))
@@ -66,10 +62,22 @@ def main() -> None:
     rasa = json.loads(exchange.read_text())
     their_errors = len(test) - sum(map(is_right, test, rasa["parses"]))
 
-    measured = {
+    return {
         "framevec": (*ours, our_errors, *our_speed),
         "Rasa": (*theirs, their_errors, rasa["load"], rasa["parse_ms"]),
     }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("bot", type=Path, help="a bot's training data")
+    parser.add_argument("rasa_python", type=Path, help="a Python that has Rasa 3.6")
+    options = parser.parse_args()
+    dataset = framevec.read(options.bot)
+    examples = distinct(dataset.flattened())
+    test, train = divided(examples, len(examples) // 4)
+    dataset = replace(dataset, examples=train)
+    measured = beside_rasa(dataset, test, options.rasa_python, RUNS / "diet")
     print_table(
         ["", f"Training on {len(train)}", "Peak memory", f"Errors in {len(test)}", "Load", "Parse"],
         (
@@ -77,7 +85,7 @@ def main() -> None:
             for name, (took, size, errors, load, parse) in measured.items()
         ),
     )
-    print(f"\nTraining is {theirs[0] / ours[0]:.1f}x faster.")
+    print(f"\nTraining is {measured['Rasa'][0] / measured['framevec'][0]:.1f}x faster.")
 
 
 if __name__ == "__main__":

@@ -16,6 +16,9 @@ from framevec.learn.encoder import Encoder
 from framevec.learn.packing import Packing
 from framevec.learn.shelves import Shelves
 
+TOP_GAIN, BOTTOM_GAIN = 1.5, 0.4
+"""The usual rate is multiplied by these in the last layer and in the positions."""
+
 _ROBERTAS = {"roberta", "xlm-roberta", "camembert"}
 _LAYER_NAMES = {
     "merge": "attention.output.dense",
@@ -62,6 +65,15 @@ class Bert(Encoder):
             layer = _Layer(self.width, heads, inner, epsilon)
             layer.load_state_dict(_layer_weights(weights, f"layer.{depth}"))
             self.layers.append(layer)
+
+    def rates(self) -> dict[nn.Parameter, float]:
+        """The lower a layer, the more general what it knows, and the less it should change."""
+        depths = {p: at for at, layer in enumerate(self.layers, 1) for p in layer.parameters()}
+        ratio, top = TOP_GAIN / BOTTOM_GAIN, len(self.layers)
+        return {
+            parameter: rate * BOTTOM_GAIN * ratio ** (depths.get(parameter, 0) / top)
+            for parameter, rate in super().rates().items()
+        }
 
     def forward(self, embedded: Tensor, packing: Packing | None) -> Tensor:
         if packing is None:

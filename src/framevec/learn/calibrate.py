@@ -11,8 +11,11 @@ from framevec.data import Example
 from framevec.learn.recipes import Recipe
 from framevec.runtime.intents import Calibration, Intents, means_out_of_scope
 
-REFUSED_SHARE = 0.07
-"""Of the unseen texts, the most that the threshold gives up. The finished model loses fewer."""
+REFUSED_SHARES = np.linspace(0.03, 0.15, 13)
+"""Of the unseen texts, the most that the threshold gives up. The finished model loses fewer.
+
+The mean over these is steadier than any one of them, which would rest on a few texts.
+"""
 SLACK = 1 / 3
 """Of the gap down to strangers, the share that is allowed for users who write less tidily."""
 USUAL_WEIGHT = 20
@@ -53,7 +56,7 @@ def calibrate(
 def _without_negatives(scores: np.ndarray, usual: float) -> float:
     """The threshold from in-scope texts alone. Their second-best intents stand in for strangers."""
     ranked = np.sort(scores, axis=1)
-    lowest = float(np.quantile(ranked[:, -1], REFUSED_SHARE))
+    lowest = float(np.quantile(ranked[:, -1], REFUSED_SHARES).mean())
     stranger = float(np.median(ranked[:, -2])) if scores.shape[1] > 1 else usual
     measured = lowest - SLACK * max(lowest - stranger, 0)
     trust = len(scores) / (len(scores) + USUAL_WEIGHT)

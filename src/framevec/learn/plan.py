@@ -8,10 +8,9 @@ from random import Random
 from typing import Any
 
 from framevec.data import Example
-from framevec.learn.encoder import NEW_RATE, Encoder
 from framevec.learn.recipes import PaperRecipe, Recipe
 
-EFFORTS = {"quick": 1 / 3, "normal": 1.0, "best": 2.5}
+EFFORTS = {"quick": 1 / 3, "normal": 1.0, "best": 1.5}
 SMALL_BATCH = 16
 BATCH_CHARACTERS = 16_000
 """A batch closes early at this size, which bounds memory whatever the texts' length."""
@@ -32,10 +31,11 @@ class Plan:
     ) -> "Plan":
         distinct = len({example.text for example in examples})
         batch_size = SMALL_BATCH if distinct < 2000 else 2 * SMALL_BATCH
-        # Twelve passes, but more over tiny data, and over large data fewer: down to two.
-        seen: float = max(min(12 * distinct, 56_000 + distinct), 2 * distinct, 1600)
-        if not recipe.material.labels:
-            seen /= 2
+        values = len({(span.name, e.covered(span)) for e in examples for span in e.slots})
+        # Slots take more passes than intents, and the more so the more their values vary.
+        wanted = 10 * distinct + 6 * values if values else 6 * distinct
+        # Tiny data gets more passes than that, and large data fewer: down to two.
+        seen: float = max(min(wanted, 92_000 + distinct), 2 * distinct, 1600 if values else 800)
         if isinstance(recipe, PaperRecipe) or not recipe.text_reader.encoder.pretrained:
             seen = max(2 * seen, 8000)
         seen = effort * seen if epochs is None else epochs * len(examples)
@@ -43,12 +43,8 @@ class Plan:
 
 
 def parameter_groups(recipe: Recipe) -> list[dict[str, Any]]:
-    rates = dict.fromkeys(recipe.parameters(), NEW_RATE)
-    for module in recipe.modules():
-        if isinstance(module, Encoder):
-            rates |= module.rates()
     groups: dict[float, list[Any]] = {}
-    for parameter, rate in rates.items():
+    for parameter, rate in recipe.rates().items():
         if parameter.requires_grad:
             groups.setdefault(rate, []).append(parameter)
     return [{"params": parameters, "lr": rate} for rate, parameters in groups.items()]

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from framevec.data import Example, Frame, Label
-from framevec.learn.encoder import Encoder
+from framevec.learn.encoder import NEW_RATE, Encoder
 from framevec.learn.frame_networks import IGNORED, FrameWriter, LstmFrameReader, SentenceFrameReader
 from framevec.learn.loop import mixed_precision
 from framevec.learn.readers import has_spans_inside_words
@@ -25,10 +25,18 @@ SCALE = 16.0
 """From cosines to logits."""
 NO_INTENT = 0.4
 """The cosine that the right intent must beat, and that gibberish must stay under."""
+MARGIN = 0.1
+"""By how much the right intent's cosine should beat the others."""
+NAMES_A_BATCH = 2
+"""An intent's name, read as words, is one more example of it."""
+NAME_WEIGHT = 2
+HEAD_RATE = 1.5e-3
 SLOT_WEIGHT = 4.0
 DRIFT_WEIGHT = 0.15
-FEW_SHOT_DRIFT_WEIGHT = 0.35
+FEW_SHOT_DRIFT_WEIGHT = 0.5
 """At 10 examples an intent or fewer, the pretrained vectors deserve more trust."""
+FEW_SHOT_SLOWING = 0.5
+FEW_SHOT_DROPOUT = 0.08
 WORD_DROPOUT = 0.2
 COMMON_COUNT = 30
 """A token that occurs this often is blanked half as much as a rare one."""
@@ -41,6 +49,12 @@ class Material:
     examples: list[Example]
     intents: list[str | None]
     labels: list[Label]
+
+    @classmethod
+    def of(cls, examples: list[Example]) -> "Material":
+        intents = sorted({example.intent for example in examples if example.intent is not None})
+        labels = sorted({span.label for example in examples for span in example.slots})
+        return cls(examples, [*intents] or [None], labels)
 
 
 class Recipe(nn.Module):
@@ -62,8 +76,16 @@ class Recipe(nn.Module):
             else:
                 self.frame_reader = SentenceFrameReader(frame_reader, frames, text_reader.width)
 
-    def prepare(self, examples: Sequence[Example]) -> None:
-        """Set up from the examples that training starts with."""
+    def prepare(self, examples: Sequence[Example]) -> list[Example]:
+        """Set up from the examples that training starts with, and give any made-up ones to add."""
+        return []
+
+    def rates(self) -> dict[nn.Parameter, float]:
+        rates = dict.fromkeys(self.parameters(), NEW_RATE)
+        for module in self.modules():
+            if isinstance(module, Encoder):
+                rates |= module.rates()
+        return rates
 
     def neighbours(self) -> list[tuple[int, int]]:
         """The pairs of labels that touch somewhere in the data."""
@@ -126,21 +148,37 @@ class DefaultRecipe(Recipe):
         self.label_ids = {label: at for at, label in enumerate(material.labels)}
         self.intents = nn.Parameter(torch.randn(len(material.intents), reader.width))
         self.before: dict[str, Tensor] = {}
-        scarcity = min(10 * len(material.intents) / len(material.examples), 1)
-        self.drift_weight = max(DRIFT_WEIGHT, FEW_SHOT_DRIFT_WEIGHT * scarcity)
+        self.names = [_as_words(intent or "") for intent in material.intents]
+        self.scarcity = min(10 * len(material.intents) / len(material.examples), 1)
+        self.drift_weight = max(DRIFT_WEIGHT, FEW_SHOT_DRIFT_WEIGHT * self.scarcity)
         self.blanking = _blanking(material.examples, reader.tokenizer)
+        if not material.labels:
+            self.blanking += FEW_SHOT_DROPOUT * self.scarcity
 
-    def prepare(self, examples: Sequence[Example]) -> None:
+    def rates(self) -> dict[nn.Parameter, float]:
+        rates, reader = super().rates(), self.text_reader
+        if reader.encoder.pretrained:
+            heads = [self.intents, *(reader.tagger.parameters() if reader.tagger else ())]
+            rates |= dict.fromkeys(heads, HEAD_RATE)
+            if not self.material.labels:
+                slowing = 1 - FEW_SHOT_SLOWING * self.scarcity
+                rates |= {weights: rates[weights] * slowing for weights in reader.parameters()}
+        return rates
+
+    def prepare(self, examples: Sequence[Example]) -> list[Example]:
         """Start each intent at the mean of its name, read as words, and of its examples."""
         if not self.text_reader.encoder.pretrained:
-            return
+            return []
         texts = list(dict.fromkeys(example.text for example in examples))
         self.before = dict(zip(texts, self.vectors(texts), strict=True))
-        names = self.vectors([_as_words(intent or "") for intent in self.material.intents])
+        self._start_intents(examples, NAME_WEIGHT * self.vectors(self.names))
+        return []
+
+    def _start_intents(self, examples: Sequence[Example], sums: Tensor) -> None:
         for example in examples:
             if example.intent in self.intent_ids:
-                names[self.intent_ids[example.intent]] += self.before[example.text]
-        self.intents.data = functional.normalize(names) * 2  # Longer ones turn more slowly.
+                sums[self.intent_ids[example.intent]] += self.before[example.text]
+        self.intents.data = functional.normalize(sums) * 2  # Longer ones turn more slowly.
 
     def neighbours(self) -> list[tuple[int, int]]:
         inside_words = self.text_reader.tokenizer.inside_words
@@ -153,15 +191,22 @@ class DefaultRecipe(Recipe):
 
     def forward(self, batch: Sequence[Example]) -> dict[str, Tensor]:
         varied = [self.variants.of(example) for example in batch]
-        texts = [*(example.text for example in varied), self.variants.gibberish()]
+        count = NAMES_A_BATCH * self.text_reader.encoder.pretrained
+        drawn = self.random.choices(range(len(self.names)), k=count)
+        named = [at for at in drawn if self.names[at]]
+        texts = [example.text for example in varied] + [self.names[at] for at in named]
         with mixed_precision(self):
-            read = self.text_reader.read(texts, self.blanking)
-        device, vectors = read.vectors.device, read.vectors[:-1]
+            read = self.text_reader.read([*texts, self.variants.gibberish()], self.blanking)
+        device, vectors = read.vectors.device, read.vectors[: len(batch)]
 
         cosines = read.vectors @ functional.normalize(self.intents).T
-        logits = SCALE * functional.pad(cosines, (0, 1), value=NO_INTENT)
-        intents = [*(self.intent_ids.get(e.intent, IGNORED) for e in batch), len(self.intents)]
-        losses = {"intent": functional.cross_entropy(logits, torch.tensor(intents, device=device))}
+        cosines = functional.pad(cosines, (0, 1), value=NO_INTENT)
+        own = [self.intent_ids.get(example.intent, IGNORED) for example in batch]
+        intents = torch.tensor([*own, *named, len(self.intents)], device=device)
+        is_right = intents[:, None] == torch.arange(cosines.shape[1], device=device)
+        losses = {
+            "intent": functional.cross_entropy(SCALE * (cosines - MARGIN * is_right), intents)
+        }
 
         if read.tag_scores is not None:
             tags = [

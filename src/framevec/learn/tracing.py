@@ -57,7 +57,7 @@ def quantized(graph: bytes) -> bytes:
         quantize_dynamic(
             model,
             target,
-            op_types_to_quantize=["MatMul", "Attention"],
+            op_types_to_quantize=["MatMul", "Attention", "LSTM"],
             nodes_to_exclude=heads + [f"{name}_MatMul" for name in heads],
             per_channel=True,
             reduce_range=True,  # Full-range weights overflow on processors without VNNI.

@@ -10,12 +10,13 @@ from framevec.learn import plan
 from framevec.learn.calibrate import calibrate
 from framevec.learn.export import export
 from framevec.learn.loop import Loop, best_device, seeded
+from framevec.learn.names import SHORT_NAMES
 from framevec.learn.options import Options
-from framevec.learn.pretrained import SHORT_NAMES
 from framevec.learn.readers import default_reader, text_encoder
 from framevec.learn.recipes import DefaultRecipe, Material, PaperRecipe, Recipe
 from framevec.learn.variants import Variants
 from framevec.runtime.edits import first_snapshot
+from framevec.runtime.habits import habits_of
 from framevec.runtime.intents import Calibration
 from framevec.runtime.lexicon import joined, shown_by
 from framevec.runtime.model import Model
@@ -23,6 +24,7 @@ from framevec.runtime.model import Model
 log = logging.getLogger(__name__)
 
 MAX_EXAMPLE_CHARACTERS = 10_000
+LARGER_ENGLISH = "sentence-transformers/all-MiniLM-L12-v2"
 
 
 @dataclass(frozen=True)
@@ -38,10 +40,13 @@ class Trained:
         material = self.recipe.material
         parts, tokenizers = export(self.recipe, int8)
         parts.put_record("dictionary", asdict(self.dictionary))
+        finds_spans = isinstance(self.recipe, DefaultRecipe)
+        label_ids = {label: at for at, label in enumerate(material.labels)}
         record = {
             "labels": material.labels,
             "trained_intents": material.intents,
-            "finds_spans": isinstance(self.recipe, DefaultRecipe),
+            "finds_spans": finds_spans,
+            "habits": habits_of(material.examples, label_ids) if finds_spans else {},
             "neighbours": self.recipe.neighbours(),
             "frame_reader": self.description["frame_reader"],
             "tokenizers": tokenizers,
@@ -57,6 +62,8 @@ def fit(
     material = _material(data)
     dictionary = joined(Dictionary(synonyms=shown_by(material.examples).synonyms), data.dictionary)
     text_reader = options.text_reader or default_reader(material.examples)
+    if options.effort == "best" and not options.text_reader and text_reader == "english":
+        text_reader = LARGER_ENGLISH
     frame_reader = options.frame_reader or ("lstm" if options.recipe == "paper" else "bound")
     random = Random(options.seed)
     with seeded(options.seed):
@@ -68,32 +75,41 @@ def fit(
         else:
             variants = Variants(material.examples, dictionary, random)
             recipe = DefaultRecipe(material, encoder, frame_reader, variants, random)
-        recipe.to(best_device())
         examples = plan.folded(material.examples)
         budget = plan.Plan.of(recipe, examples, plan.EFFORTS[options.effort], options.epochs)
-        loop = Loop(recipe, plan.parameter_groups(recipe), budget.steps, progress)
+        calibration, course = follow(recipe, budget, dev, random, progress)
 
-        def train_on(examples: list[Example], share: float) -> None:
-            by_length = recipe.text_reader.encoder.pads
-            batches = plan.batches(examples, budget.batch_size, by_length, random)
-            loop.run(batches, until=round(share * budget.steps))
-
-        if dev is None:
-            early, held_out = plan.hold_out(examples, random)
-            recipe.prepare(early)
-            train_on(early, plan.CALIBRATION_POINT)
-            calibration = calibrate(recipe, early, held_out, random)
-            train_on(examples + 2 * held_out, 1.0)  # They have some catching up to do.
-        else:
-            recipe.prepare(examples)
-            train_on(examples, 1.0)
-            calibration = calibrate(recipe, examples, dev.flattened(), random)
-
-    description = asdict(options) | asdict(budget) | {"losses": loop.curves}
+    description = asdict(options) | course
     description["text_reader"] = SHORT_NAMES.get(text_reader, text_reader)
     description["frame_reader"] = SHORT_NAMES.get(frame_reader, frame_reader)
-    description["epochs"] = budget.steps * budget.batch_size / len(examples)
     return Trained(recipe, calibration, dictionary, description)
+
+
+def follow(
+    recipe: Recipe, budget: plan.Plan, dev: Dataset | None, random: Random, progress: Progress
+) -> tuple[Calibration, dict[str, object]]:
+    """Train a recipe's networks, and give their calibration and a record of how it went."""
+    recipe.to(best_device())
+    loop = Loop(recipe, plan.parameter_groups(recipe), budget.steps, progress)
+    examples = plan.folded(recipe.material.examples)
+    early, held_out = plan.hold_out(examples, random) if dev is None else (examples, [])
+    made_up = recipe.prepare(early)
+
+    def train_on(examples: list[Example], share: float) -> None:
+        by_length = recipe.text_reader.encoder.pads
+        mixed = examples * max(len(made_up) // len(examples), 1) + made_up
+        batches = plan.batches(mixed, budget.batch_size, by_length, random)
+        loop.run(batches, until=round(share * budget.steps))
+
+    if dev is not None:
+        train_on(examples, 1.0)
+        calibration = calibrate(recipe, examples, dev.flattened(), random)
+    else:
+        train_on(early, plan.CALIBRATION_POINT)
+        calibration = calibrate(recipe, early, held_out, random)
+        train_on(examples + 2 * held_out, 1.0)  # They have some catching up to do.
+    epochs = budget.steps * budget.batch_size / len(examples)
+    return calibration, asdict(budget) | {"epochs": epochs, "losses": loop.curves}
 
 
 def _material(data: Dataset) -> Material:
@@ -115,6 +131,4 @@ def _material(data: Dataset) -> Material:
             f"{longest.source or 'An example'}: the text has {len(longest.text):,} characters, "
             f"and a training example may have {MAX_EXAMPLE_CHARACTERS:,}. Split it."
         )
-    intents = sorted({example.intent for example in usable if example.intent is not None})
-    labels = sorted({span.label for example in usable for span in example.slots})
-    return Material(usable, [*intents] or [None], labels)
+    return Material.of(usable)

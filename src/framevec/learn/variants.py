@@ -6,7 +6,7 @@ from random import Random
 
 from framevec.data import Dictionary, Example, Frame, Slot
 
-SWAP_SHARE = 0.4
+SWAP_SHARE = 0.5
 STRAY_SHARE = 0.1
 NEAR_MISSES = ("intent", "swapped", "missing", "extra", "value")
 # Signs that no vocabulary has, which stand for any script that the model cannot read.

@@ -11,7 +11,6 @@ from framevec.data.errors import unknown_name
 from framevec.runtime.bank import Bank, example_record
 from framevec.runtime.intents import Calibration, Intents
 from framevec.runtime.lexicon import fold, joined
-from framevec.runtime.network import on_every_core
 from framevec.runtime.parts import Parts
 from framevec.runtime.reader import Reader, Reading
 from framevec.runtime.snapshot import Snapshot
@@ -115,7 +114,7 @@ def _identity(example: Example) -> tuple[object, ...]:
 
 def _read(reader: Reader, examples: Sequence[Example]) -> list[Reading]:
     texts = list(dict.fromkeys(example.text for example in examples))
-    readings = dict(zip(texts, on_every_core(reader, texts), strict=True))
+    readings = dict(zip(texts, reader.many(texts), strict=True))
     return [readings[example.text] for example in examples]
 
 

@@ -13,7 +13,7 @@ from framevec.runtime.reader import unit
 
 ANCHORS = 2048
 """About how many examples a text is compared with, which keeps a parse fast on any data set."""
-LEAST_ANCHORS_AN_INTENT = 16
+LEAST_ANCHORS_AN_INTENT, MOST_ANCHORS_AN_INTENT = 16, 128
 
 _OUT_OF_SCOPE = {"oos", "outofscope", "outofdomain", "nlufallback", "fallback", "none"}
 _OUT_OF_SCOPE |= {"defaultfallbackintent", "fallbackintent", "amazonfallbackintent"}
@@ -76,7 +76,7 @@ class Intents:
         if len(rows) > 1:
             rows.pop(None, None)
         names = sorted(rows, key=str)
-        most = max(ANCHORS // len(names), LEAST_ANCHORS_AN_INTENT)
+        most = min(max(ANCHORS // len(names), LEAST_ANCHORS_AN_INTENT), MOST_ANCHORS_AN_INTENT)
         anchors = []
         for name in names:
             spread = _spread(wordings[rows[name]], most)

@@ -12,14 +12,14 @@ import numpy as np
 from framevec.data import DataError, Dataset, Example, Frame, Label, ModelError, Slot
 from framevec.runtime import edits
 from framevec.runtime.candidates import Candidate, checked_priors, frame_of, prior_of
+from framevec.runtime.explanation import likeliest_frames
 from framevec.runtime.fit import Fit
-from framevec.runtime.network import check_device, on_every_core
+from framevec.runtime.network import check_device
 from framevec.runtime.parts import Parts, model_folder
+from framevec.runtime.queries import query_vector
 from framevec.runtime.reader import Reader
 from framevec.runtime.results import Hit, Parse, Ranked
 from framevec.runtime.snapshot import Snapshot
-
-MAX_NBEST = 100
 
 
 def load(path: str | Path, device: str = "cpu") -> Model:
@@ -85,21 +85,28 @@ class Model:
 
     def parse_many(self, texts: Iterable[str]) -> Iterator[Parse]:
         """Parse a stream of any length on every core. Each result is what `parse` gives."""
-        return on_every_core(self.parse, [texts] if isinstance(texts, str) else texts)
+        snapshot, checked = (
+            self.snapshot,
+            map(_checked, [texts] if isinstance(texts, str) else texts),
+        )
+        return (snapshot.parse_of(understood) for understood in snapshot.understand_many(checked))
 
     def nbest(self, text: str, n: int = 5) -> list[Ranked]:
         """The `n` likeliest whole frames, best first."""
-        if not 1 <= n <= MAX_NBEST:
-            raise DataError(f"Ask for 1 to {MAX_NBEST} frames, not {n}.")
-        frames = self.snapshot.likeliest_frames(_checked(text), n)
-        return [Ranked(index, frame, score) for index, (frame, score) in enumerate(frames)]
+        snapshot = self.snapshot
+        return likeliest_frames(snapshot, snapshot.understand(_checked(text)), n)
 
     def encode(self, items: Iterable[str | Frame] | str | Frame) -> np.ndarray:
         """Unit vectors: a row for each text or frame, or one vector for a single one."""
         snapshot = self.snapshot
         if isinstance(items, str | Frame):
             return snapshot.encode(items)
-        vectors = list(on_every_core(snapshot.encode, items))
+        items = list(items)
+        read = snapshot.understand_many(_checked(i) for i in items if not isinstance(i, Frame))
+        vectors = [
+            snapshot.encode(item) if isinstance(item, Frame) else snapshot.vector(next(read))
+            for item in items
+        ]
         return np.stack(vectors) if vectors else snapshot.bank.vectors[:0]
 
     def decode(self, vector: np.ndarray) -> Frame:
@@ -115,12 +122,8 @@ class Model:
         minus: Iterable[Slot] = (),
     ) -> list[Hit]:
         """The `k` examples nearest to a text or frame, as if it had `plus` and lacked `minus`."""
-        if k < 1:
-            raise DataError(f"Ask for at least 1 hit, not {k}.")
-        if not isinstance(query, Frame) and not _checked(query).strip():
-            raise DataError("The query is empty. Give a text or a frame.")
         snapshot = self.snapshot
-        return snapshot.bank.nearest(snapshot.shifted(query, list(plus), list(minus)), k)
+        return snapshot.bank.nearest(query_vector(snapshot, query, k, plus, minus), k)
 
     def rerank(
         self, text: str, candidates: Iterable[Candidate], priors: Sequence[float] | None = None

@@ -1,8 +1,8 @@
 """The one place that runs ONNX graphs."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate, chain, islice
 from typing import TypeVar
 
 import numpy as np
@@ -11,6 +11,7 @@ import onnxruntime
 from framevec.data.cores import usable_cores
 from framevec.data.errors import ModelError, unknown_name
 from framevec.runtime.parts import Parts
+from framevec.runtime.tokens import Window
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -39,7 +40,7 @@ def open_graph(graph: bytes, device: str = "cpu") -> onnxruntime.InferenceSessio
 class Network:
     """An embedding table, and a graph that reads its rows.
 
-    The graph sees one text at a time. Its int8 activations take their scale from the whole input,
+    The layers see one text at a time. Their int8 activations take their scale from the whole input,
     so in a batch an answer would depend on its neighbours.
     """
 
@@ -54,13 +55,36 @@ class Network:
         others["embedded"] = self._table[ids] * self._scales[ids]
         return self._session.run(None, {name: others[name] for name in self._inputs})
 
+    def read(self, windows: Sequence[Window]) -> list[list[np.ndarray]]:
+        """Each window's outputs. The graph loops over them, so Python is free all the while."""
+        if "embedded_sizes" not in self._inputs:  # Format 1 has no such loop.
+            return [self([window.ids], units=window.units) for window in windows]
+        sizes = [window.units.shape[1] for window in windows]
+        vectors, *tag_scores = self(
+            [[token for window in windows for token in window.ids]],
+            embedded_sizes=np.array([len(window.ids) for window in windows], np.int64),
+            units=np.concatenate([window.units for window in windows], axis=1),
+            units_sizes=np.array(sizes, np.int64),
+        )
+        return [
+            [vectors[at : at + 1], *(scores[stop - sizes[at] : stop] for scores in tag_scores)]
+            for at, stop in enumerate(accumulate(sizes))
+        ]
+
 
 def on_every_core(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Like `map`, in order and in constant memory, with a thread for each core."""
+    return in_chunks(lambda chunk: [*map(work, chunk)], items)
+
+
+def in_chunks(
+    work: Callable[[list[Item]], list[Result]], items: Iterable[Item]
+) -> Iterator[Result]:
+    """The same, for work that takes several items at once."""
     remaining = iter(items)
-    chunk = list(islice(remaining, _CHUNK))
-    if len(chunk) <= 1:
-        yield from map(work, chunk)
+    chunks = iter(lambda: list(islice(remaining, _CHUNK)), [])
+    if len(first := next(chunks, [])) < _CHUNK:
+        yield from work(first) if first else ()
         return
 
     from concurrent.futures import Future, ThreadPoolExecutor
@@ -68,10 +92,9 @@ def on_every_core(work: Callable[[Item], Result], items: Iterable[Item]) -> Iter
     cores = usable_cores()
     with ThreadPoolExecutor(cores) as pool:
         pending: deque[Future[list[Result]]] = deque()
-        while chunk:
-            pending.append(pool.submit(list, map(work, chunk)))
+        for chunk in chain([first], chunks):
+            pending.append(pool.submit(work, chunk))
             if len(pending) > 2 * cores:
                 yield from pending.popleft().result()
-            chunk = list(islice(remaining, _CHUNK))
         for results in pending:
             yield from results.result()

@@ -10,7 +10,7 @@ import numpy as np
 from framevec.data import ModelError
 from framevec.data.folder import Folder
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def model_folder(path: str | Path) -> Folder:

@@ -1,17 +1,20 @@
 """The text reader: one pass of the network over a text, and the spans that it finds there."""
 
 import math
+from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import tokenizers
 
 from framevec.data import Label, Span
 from framevec.runtime.lexicon import Lexicon
-from framevec.runtime.network import Network
+from framevec.runtime.network import Network, in_chunks
 from framevec.runtime.parts import Parts
 from framevec.runtime.tags import runs_of
-from framevec.runtime.tokens import Offsets, Tokenizer
+from framevec.runtime.tokens import Offsets, Tokenizer, Window
 
 
 @dataclass(slots=True)
@@ -56,8 +59,28 @@ class Reader:
 
     def __call__(self, text: str) -> Reading:
         offsets, windows = self._tokenizer.cut(text)
-        outputs = [self._network([window.ids], units=window.units) for window in windows]
-        wording = unit(np.add.reduce([output[0][0] for output in outputs]))
-        if len(outputs[0]) == 1:
-            return Reading(text, wording, offsets, np.zeros((len(offsets), 1), np.float32))
-        return Reading(text, wording, offsets, np.concatenate([output[1] for output in outputs]))
+        return _joined(text, offsets, list(in_chunks(self._network.read, windows)))
+
+    def many(self, texts: Iterable[str]) -> Iterator[Reading]:
+        """Other threads run only the network, since threads that share Python's work stall."""
+        waiting: deque[tuple[str, Offsets, int]] = deque()
+
+        def all_windows() -> Iterator[Window]:
+            for text in texts:
+                offsets, windows = self._tokenizer.cut(text)
+                waiting.append((text, offsets, len(windows)))
+                yield from windows
+
+        outputs = in_chunks(self._network.read, all_windows())
+        for first in outputs:
+            text, offsets, count = waiting.popleft()
+            yield _joined(text, offsets, [first, *islice(outputs, count - 1)])
+
+
+def _joined(text: str, offsets: Offsets, outputs: list[list[np.ndarray]]) -> Reading:
+    vector, *tag_scores = outputs[0]
+    if len(outputs) > 1:
+        vector, *tag_scores = map(np.concatenate, zip(*outputs, strict=True))
+        vector = vector.sum(axis=0, keepdims=True)
+    scores = tag_scores[0] if tag_scores else np.zeros((len(offsets), 1), np.float32)
+    return Reading(text, unit(vector[0]), offsets, scores)

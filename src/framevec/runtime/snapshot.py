@@ -1,6 +1,5 @@
 """One unchanging state of a model. An edit makes a new one, so no reader sees half of it."""
 
-import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,10 +10,10 @@ import numpy as np
 from framevec.data import DataError, Dictionary, Example, Frame, Label, Slot, Span
 from framevec.data.errors import unknown_name
 from framevec.runtime.bank import Bank, example_from
+from framevec.runtime.habits import Habits
 from framevec.runtime.intents import Belief, Intents, means_out_of_scope
 from framevec.runtime.learned_space import LearnedSpace
 from framevec.runtime.lexicon import Lexicon, fold, joined, shown_by
-from framevec.runtime.network import on_every_core
 from framevec.runtime.parts import Parts
 from framevec.runtime.reader import Reader, Reading, unit
 from framevec.runtime.results import Guess, Parse
@@ -50,6 +49,8 @@ class Snapshot:
         tagged = self.labels if self.finds_spans else []
         self.decoder = Decoder(len(tagged), self.record["neighbours"])
         self.lexicon = Lexicon(joined(self.dictionary, shown_by(self.added)), tagged)
+        habits = self.record.get("habits", {})
+        self._habits = Habits(habits, self.added, self.intents.names, self.label_ids)
         self._taught = {fold(example.text): example for example in self.added}
         self._refused = {name for name in self.intents.names if means_out_of_scope(name)}
 
@@ -72,16 +73,18 @@ class Snapshot:
 
     def understand_many(self, texts: Iterable[str]) -> Iterator[Understanding]:
         """In order, in constant memory and on every core."""
-        return on_every_core(self.understand, texts)
+        return map(self.interpret, self.reader.many(texts))
 
     def interpret(self, reading: Reading) -> Understanding:
         text, offsets = reading.text, reading.offsets
         if not offsets:
             return Understanding(reading, Belief(np.zeros(len(self.intents.names)), 0.0), ())
-        scores = self.lexicon.favour(text, offsets, reading.tag_scores)
+        belief = self.intents.believe(reading.wording)
+        scores = self._habits.weigh(reading.tag_scores, belief.probabilities)
+        scores = self.lexicon.favour(text, offsets, scores)
         reading = Reading(text, reading.wording, offsets, scores)
         slots = reading.spans(self.decoder.best(scores), self.labels, self.lexicon)
-        understood = Understanding(reading, self.intents.believe(reading.wording), slots)
+        understood = Understanding(reading, belief, slots)
         taught = self._taught.get(fold(text)) if self._taught else None
         return understood if taught is None else self._as_taught(understood, taught)
 
@@ -115,20 +118,6 @@ class Snapshot:
         in_scope = familiarity >= self.intents.calibration.threshold and intent not in self._refused
         ranking = () if intent is None else ranking
         return Parse(text, intent, confidence, in_scope, understood.slots, ranking, familiarity)
-
-    def likeliest_frames(self, text: str, count: int) -> list[tuple[Frame, float]]:
-        understood = self.understand(text)
-        reading, probabilities = understood.reading, understood.belief.probabilities
-        taggings = {
-            reading.spans(tags, self.labels, self.lexicon): math.exp(score)
-            for score, tags in self.decoder.likeliest(reading.tag_scores, count)
-        }
-        frames: dict[Frame, float] = {}
-        for index in np.argsort(-probabilities)[:count]:
-            for spans, probability in taggings.items():
-                frame = Frame(self.intents.names[index], spans)
-                frames.setdefault(frame, probability * float(probabilities[index]))
-        return sorted(frames.items(), key=lambda pair: -pair[1])[:count]
 
     def vector(self, understood: Understanding) -> np.ndarray:
         wording, probabilities = understood.reading.wording, understood.belief.probabilities
