@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from functools import lru_cache
 from pathlib import Path
@@ -50,7 +50,11 @@ def train_elmo(
     run: Run,
     progress: Progress,
 ) -> WordVectors:
-    if held_out and not any(map(tokenizer, lines_of([held_out]))):
+    def held_out_lines() -> Iterator[list[str]]:
+        return filter(None, map(tokenizer, lines_of([held_out] if held_out else [])))
+
+    tested = sum(1 for _ in held_out_lines())
+    if held_out and not tested:
         raise DataError(f"{held_out} holds no words.")
     corpus = Corpus.read(paths, 1, tokenizer, progress)  # A rare word is still read, as letters.
     size, known = int(corpus.counts.sum()), int((corpus.counts >= settings.min_count).sum())
@@ -72,11 +76,18 @@ def train_elmo(
 
     training = asdict(settings) | {"losses": loop.curves["words"]}
     if held_out:
-        lines = filter(None, map(tokenizer, lines_of([held_out])))
-        training["perplexity"] = found = models.perplexities(lines)
+        training["perplexity"] = found = models.perplexities(
+            _reported(held_out_lines(), tested, progress)
+        )
         log.info("Held-out perplexity: %(forward).1f forward, %(backward).1f backward.", found)
     matrix = models.word_vectors()
     return WordVectors(models.words, matrix, None, tokenizer, training, saved_elmo(elmo))
+
+
+def _reported(lines: Iterable[list[str]], total: int, progress: Progress) -> Iterator[list[str]]:
+    for done, line in enumerate(lines, 1):
+        progress("Scoring the held-out text", done, total)
+        yield line
 
 
 def spellings(words: Sequence[str], tokenizer: tokenizers.Tokenizer) -> Tensor:
