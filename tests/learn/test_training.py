@@ -7,8 +7,10 @@ import torch
 import framevec
 from framevec import DataError, Dataset, Example, Frame
 from framevec.data import Dictionary
+from framevec.data.folder import Folder
 from framevec.learn.plan import hold_out
-from framevec.learn.readers import default_reader
+from framevec.learn.readers import default_reader, open_encoder
+from framevec.learn.text_reader import TextReader
 from framevec.learn.variants import NEAR_MISSES, Variants
 
 
@@ -143,3 +145,24 @@ def test_blank_spans_and_blank_listed_values_are_never_swapped_in(example):
     examples = [example("to[ ](city)[Rome](city)", "go")]
     variants = Variants(examples, Dictionary(lookups={"city": [""]}), Random(0))
     assert {variants.of(examples[0]).frame for _ in range(30)} == {examples[0].frame}
+
+
+def test_a_model_of_format_1_opens_and_takes_edits(trips, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("framevec.learn.export.mapped", lambda graph: graph)
+        parts = framevec.train(trips, text_reader="lstm", effort="quick").snapshot.parts
+    parts.put_record("model", {k: v for k, v in parts.record("model").items() if k != "habits"})
+    Folder(tmp_path, "model", 1).write(parts)
+    model = framevec.load(tmp_path)
+    model.add([Example("good night", "part")])
+    model.save(tmp_path)
+    parses = framevec.load(tmp_path).parse_many([*(each.text for each in trips), "good night"])
+    assert [parse.frame for parse in parses] == [*(each.frame for each in trips), Frame("part")]
+
+
+def test_sentences_that_share_a_row_do_not_see_each_other(trips):
+    reader = TextReader(open_encoder("english", []))
+    texts = [each.text for each in trips[-9:]] + ["fly to Rome " * 15]
+    with torch.no_grad():
+        alone = torch.cat([reader.read([text]).vectors for text in texts])
+        assert torch.allclose(reader.read(texts).vectors, alone, atol=1e-5)
