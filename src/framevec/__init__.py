@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from framevec.runtime.model import Model, load
     from framevec.tasks.auditing import audit
     from framevec.tasks.bulk import parse_file
+    from framevec.tasks.compacting import compact
     from framevec.tasks.evaluation import evaluate
     from framevec.tasks.fixing import fix
     from framevec.tasks.folds import cross_validate
@@ -42,6 +43,7 @@ __all__ = [
     "Slot",
     "Span",
     "audit",
+    "compact",
     "cross_validate",
     "evaluate",
     "fix",
@@ -59,6 +61,7 @@ _MODULES = {
     "Index": "runtime.index.search",
     "Model": "runtime.model",
     "audit": "tasks.auditing",
+    "compact": "tasks.compacting",
     "cross_validate": "tasks.folds",
     "evaluate": "tasks.evaluation",
     "fix": "tasks.fixing",

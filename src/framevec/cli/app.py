@@ -8,6 +8,7 @@ import typer
 
 from framevec.cli import (
     building,
+    compacting,
     curation,
     data,
     demo,
@@ -46,6 +47,7 @@ app.command()(fixing.review)
 app.command()(fixing.fix)
 app.command()(curation.suggest)
 app.command()(indexing.index)
+app.command()(compacting.compact)
 app.command()(serving.serve)
 app.command("map")(serving.map_)
 app.add_typer(words.app, name="words")
