@@ -139,6 +139,8 @@ def table(data: Path) -> None:
         task = Task.of(snips, **size)
         runs = {"symbolic": [task.symbolic, None], "scratch": [None, task.from_scratch]}
         for name in names:
+            if name == "bert" and "examples" in size:
+                continue  # It would take longer than all the other rows together.
             path = kept_vectors(data, name)
             runs[name] = [
                 partial(task.frozen, path),

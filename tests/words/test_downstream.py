@@ -47,6 +47,15 @@ def test_vectors_carry_a_parser_to_words_that_its_data_lacks(cli, by_topic, seen
     assert ours["frozen"]["slot_f1"] == ours["fine_tuned"]["intent_accuracy"] == 1
 
 
+def test_the_table_has_a_row_for_each_baseline(cli, by_topic, seen, write, tmp_path):
+    framevec.write(seen, data := tmp_path / "data.jsonl")
+    pairs = write("boston dallas 9\nboston pizza 1\n")
+    options = "--task", data, "--examples", 8, "--effort", "quick", "--pairs", pairs
+    run = cli("words", "compare", by_topic, *options)
+    assert "Training on 8 examples, and testing on 4" in run.err
+    assert all(cell in run.out for cell in ("symbolic", "scratch", "Frozen", "1.000 (100%)"))
+
+
 def test_freezing_keeps_the_vectors_and_fine_tuning_moves_only_those_in_the_data(by_topic, seen):
     def rows(freeze):
         options = Options(text_reader="lstm", vectors=by_topic, freeze=freeze, epochs=15)

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from framevec.data import DataError
-from framevec.words import WordVectors
+from framevec.words import WordVectors, train
 from framevec.words.wordsets import read_analogies, read_pairs
 
 
@@ -91,3 +91,10 @@ def test_a_skipped_header_is_reported(write, caplog):
 def test_bad_word_sets(write, read, content, message):
     with pytest.raises(DataError, match=message):
         read(write(content))
+
+
+def test_only_subwords_find_unseen_words(topical_text, write):
+    pairs = [write("accommodation apartment 8\nwednesday pizza 1\n")]
+    plain, subwords = (train(topical_text, method=m, dim=16) for m in ("word2vec", "fasttext"))
+    assert plain.eval(pairs=pairs).unseen == (None, 0, 3)
+    assert subwords.eval(pairs=pairs).unseen == (1, 3, 3)

@@ -1,4 +1,5 @@
 import gzip
+import io
 import json
 import unicodedata
 
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from framevec.data import DataError, ModelError
+from framevec.data.folder import Folder
 from framevec.words import WordVectors
 from framevec.words.subwords import ngram_keys
 
@@ -36,6 +38,14 @@ def test_an_unknown_word_gets_a_suggestion(royals):
 def test_a_zero_vector_is_similar_to_nothing():
     vectors = WordVectors(["a", "b"], np.float32([[0, 0], [1, 1]]))
     assert (vectors.similar("a"), vectors.similar("b")) == ([("b", 0)], [("a", 0)])
+
+
+def test_a_folder_of_format_1_opens(royals, tmp_path):
+    parts = {"words.json": json.dumps(royals.words).encode()}
+    parts["about.json"] = b'{"tokenizer": {"keep_case": true}, "training": {"seconds": 1.5}}'
+    np.save(matrix := io.BytesIO(), royals.matrix)
+    Folder(tmp_path, "word vectors", 1).write(parts | {"vectors.npy": matrix.getvalue()})
+    assert WordVectors.load(tmp_path).analogy("man", "King", "woman")[0].word == "queen"
 
 
 def test_saved_vectors_are_mapped(royals, tmp_path):

@@ -100,10 +100,8 @@ def compare(
         for row in rows:
             screen.print_json(row.to_json())
     elif task:
-        cells = [_score_cells(row.scores) | _parser_cells(row) for row in rows]
-        labels = [label for label in cells[-1] if any(each.get(label) for each in cells)]
-        lines = [[row.name, *map(each.get, labels)] for row, each in zip(rows, cells, strict=True)]
-        screen.print_table(["", *labels], lines)
+        _print_rows("On their own", {row.name: _score_cells(row.scores) for row in rows})
+        _print_rows("Intent / slot F1", {row.name: _parser_cells(row) for row in rows})
     else:
         cells = [_description_cells(row) for row in rows]
         columns = [each.values() for each in cells]
@@ -161,13 +159,19 @@ def _description_cells(row: "Row") -> dict[str, str | None]:
 
 
 def _parser_cells(row: "Row") -> dict[str, str | None]:
-    cells = {"Vectors CPU": _seconds(row.facts.get("cpu_seconds"))}
-    for way, (intents, slots, seconds) in row.parsers.items():
-        name = "Frozen" if way == "frozen" else "Tuned"
-        for measure, value in ("intent", intents), ("slot F1", slots):
-            cells[f"{name} {measure}"] = None if value is None else f"{value:.3f}"
+    cells: dict[str, str | None] = {}
+    for way, (*scores, seconds) in row.parsers.items():
+        name = way.replace("_", "-").capitalize()
+        cells[name] = " / ".join("-" if value is None else f"{value:.3f}" for value in scores)
         cells[f"{name} CPU"] = _seconds(seconds)
-    return cells
+    return cells | {"Vectors CPU": _seconds(row.facts.get("cpu_seconds"))}
+
+
+def _print_rows(heading: str, rows: dict[str, dict[str, str | None]]) -> None:
+    """The last row has every column."""
+    if labels := list([*rows.values()][-1]):
+        lines = [[name, *map(cells.get, labels)] for name, cells in rows.items() if cells]
+        screen.print_table([heading, *labels], lines)
 
 
 def _seconds(seconds: float | None) -> str | None:

@@ -146,8 +146,7 @@ class LanguageModels(nn.Module):
 
     @torch.no_grad()
     def word_vectors(self) -> np.ndarray:
-        pieces = self.spellings[: self.known].split(TOKENS_AT_ONCE)
-        return torch.cat([self.spell(piece) for piece in pieces]).cpu().numpy()
+        return self._spell_any_number(self.spellings[: self.known]).cpu().numpy()
 
     @torch.no_grad()
     def perplexities(self, lines: Iterable[list[str]]) -> dict[str, float]:
@@ -158,7 +157,8 @@ class LanguageModels(nn.Module):
             words = [word for line in batch for word in (None, *line, None)]
             inner = spellings([word or EDGE for word in words], self.elmo.tokenizer)
             edges = torch.tensor([word is None for word in words])
-            spelled = self.spell(torch.where(edges[:, None], inner[LINE_END], inner[:-1]))[None]
+            letters = torch.where(edges[:, None], inner[LINE_END], inner[:-1])
+            spelled = self._spell_any_number(letters)[None]
             known = [LINE_END if word is None else ids.get(word, self.known) for word in words]
             targets = self._classes(torch.tensor(known))
             packing = Packing([len(line) + 2 for line in batch], spelled.device)
@@ -169,6 +169,9 @@ class LanguageModels(nn.Module):
             losses[1] += self.softmax.exact_loss(right[0, later, top], targets[later - 1])
             count += len(later)
         return dict(zip(("forward", "backward"), np.exp(losses / count).tolist(), strict=True))
+
+    def _spell_any_number(self, spellings: Tensor) -> Tensor:
+        return torch.cat([self.spell(piece) for piece in spellings.split(TOKENS_AT_ONCE)])
 
     def _classes(self, ids: Tensor) -> Tensor:
         classes = torch.where(ids == LINE_END, self.known + 1, ids.clamp(max=self.known))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import tokenizers
 
-from framevec.data import DataError
+from framevec.data import DataError, ModelError
 from framevec.runtime.network import Network, on_every_core
 from framevec.runtime.parts import Parts
 from framevec.runtime.tokens import Tokenizer
@@ -88,4 +88,7 @@ class SavedContext(ContextReader):
 
     @cached_property
     def _network(self) -> Network:
-        return Network(self._parts, "context")
+        try:
+            return Network(self._parts, "context")
+        except Exception as error:  # ONNX Runtime's errors have no other base.
+            raise ModelError("The vectors' network is damaged. Copy them again.") from error
