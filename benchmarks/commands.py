@@ -65,6 +65,8 @@ class Size(NamedTuple):
     examples: int
     log_lines: int
     paragraphs: int
+    epochs: int
+    """Of the model that the cases ask, whose speed does not depend on them."""
 
 
 class Case(NamedTuple):
@@ -90,7 +92,7 @@ def bulk_parse(suffix: str) -> Case:
     return Case(f"parse model --input log.{suffix} -o out.{suffix}", call, MODEL)
 
 
-SIZES = {"small": Size(300, 500, 4000), "large": Size(10_653, 10_000, 40_000)}
+SIZES = {"small": Size(300, 500, 4000, 10), "large": Size(10_653, 10_000, 40_000, 1)}
 DATA = "data = framevec.read('data.jsonl')"
 CASES = [
     Case("demo", trains=True),
@@ -164,8 +166,8 @@ def prepare(data: Path, name: str, size: Size) -> dict[str, list[str]]:
     import pyarrow.parquet
 
     train, _, test = splits(data, "sim-r")
-    examples = train if size.examples >= len(train) else divided(train, size.examples)[0]
-    model = kept_model("sim-r" if examples is train else f"sim-r-{name}", examples)
+    examples = divided(train, size.examples)[0]
+    model = kept_model(f"commands-{name}", examples, epochs=size.epochs)
     model.save("model")
     model.save("edited")
     framevec.write(examples, "data.jsonl")

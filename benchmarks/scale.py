@@ -35,7 +35,7 @@ FRAMEVEC = sys.executable, "-m", "framevec"
 QUERIES = 200
 HITS = 10
 KILL_LINES = 30_000
-RAY_LINES = 60_000
+RAY_LINES = 100_000
 
 Victim = Callable[[subprocess.Popen], psutil.Process] | None
 
