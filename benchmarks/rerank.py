@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from random import Random
 
+from benchmarks.accuracy import run_name
 from benchmarks.common import Splits, arguments, kept_model, percent, print_table, splits
 from framevec import Example, Frame, Model
 from framevec.data import Dictionary
@@ -70,10 +71,10 @@ def main() -> None:
             ("paper recipe, lstm:lstm", by_cosine(paper)),
         ]:
             misses.append([name, label, *near_misses(judge, train, test)])
-        lstm = kept_model(f"{name}-lstm", train, text_reader="lstm")
-        pools.append([name, *map(percent, pooled(default, lstm, test))])
+        second = kept_model(run_name(name, seed=1), train, seed=1)
+        pools.append([name, *map(percent, pooled(default, second, test))])
     print_table(["Data", "Judge", *NEAR_MISSES], misses)
-    print_table(["Data", "Default", "`--text-reader lstm`", "Both, re-ranked"], pools)
+    print_table(["Data", "Seed 0", "Seed 1", "Both, re-ranked"], pools)
 
 
 if __name__ == "__main__":

@@ -4,8 +4,11 @@ import statistics
 from collections.abc import Iterator
 from pathlib import Path
 
+import torch
 from sentence_transformers import SentenceTransformer
+from transformers import AutoModel, AutoTokenizer
 
+import framevec
 from benchmarks.common import (
     RUNS,
     arguments,
@@ -17,13 +20,14 @@ from benchmarks.common import (
     seconds,
     splits,
 )
+from framevec.learn.names import SHORT_NAMES
 
 ROUNDS = 3
 
 
 def beside_peer(data: Path, reader: str) -> Iterator[list[str]]:
     train, dev, test = splits(data, "snips")
-    # Training length does not change the speed. The number of examples does, up to 2,048.
+    # Training length does not change the speed. The number of examples does, up to 128 an intent.
     examples = divided(train, 2100)[0]
     model = kept_model(f"speed-{reader}", examples, text_reader=reader, epochs=0.5)
     peer = SentenceTransformer(model.training["text_reader"], device="cpu")
@@ -39,6 +43,20 @@ def beside_peer(data: Path, reader: str) -> Iterator[list[str]]:
     yield [reader, "one sentence", f"{ours:.2f} ms", f"{theirs:.2f} ms", f"{theirs / ours:.1f}x"]
     rates = f"{our_rate:,.0f}/s", f"{their_rate:,.0f}/s", f"{our_rate / their_rate:.1f}x"
     yield [reader, "in bulk", *rates]
+
+
+def beside_bert(data: Path) -> list[str]:
+    model, name = framevec.load(RUNS / "speed-english"), SHORT_NAMES["bert"]
+    tokenizer, bert = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
+    texts = [example.text for example in splits(data, "snips").test[:100]]
+
+    @torch.inference_mode()
+    def peer(text: str) -> object:
+        return bert(**tokenizer(text, return_tensors="pt"))
+
+    rounds = [[median_ms(work, texts) for work in (model.encode, peer)] for _ in range(ROUNDS)]
+    ours, theirs = map(statistics.median, zip(*rounds, strict=True))
+    return [f"{ours:.2f} ms", f"{theirs:.1f} ms", f"{theirs / ours:.0f}x"]
 
 
 def commands(data: Path) -> Iterator[list[str]]:
@@ -65,6 +83,7 @@ def main() -> None:
     data = arguments(__doc__).parse_args().data
     rows = [row for reader in ("english", "multilingual") for row in beside_peer(data, reader)]
     print_table(["Encoder", "Input", "framevec", "sentence-transformers", "Ratio"], rows)
+    print_table(["`encode`, one sentence", "bert-base in torch", "Ratio"], [beside_bert(data)])
     print_table(["From a cold process", "Time", "Peak memory"], commands(data))
 
 

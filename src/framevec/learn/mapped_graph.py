@@ -1,5 +1,7 @@
 """A graph that reads one window, wrapped so that one call reads several, each on its own."""
 
+from copy import copy
+
 import onnx
 from onnx import TensorProto, compose, helper
 
@@ -8,6 +10,9 @@ def mapped(graph: bytes) -> bytes:
     """The inputs come joined along axis 1, with the pieces' sizes, and outputs along axis 0."""
     model = onnx.load_from_string(graph)
     body = compose.add_prefix_graph(model.graph, "each/")
+    # Weights inside the loop's body would be copied several times over while it loads.
+    weights = [copy(tensor) for tensor in body.initializer]
+    body.ClearField("initializer")
     nodes, inputs = [], []
     for given in model.graph.input:
         sizes = helper.make_tensor_value_info(f"{given.name}_sizes", TensorProto.INT64, ["pieces"])
@@ -20,5 +25,5 @@ def mapped(graph: bytes) -> bytes:
     for pieces_name, name in zip(outs, names, strict=True):
         nodes.append(helper.make_node("ConcatFromSequence", [pieces_name], [name], axis=0))
     outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
-    model.graph.CopyFrom(helper.make_graph(nodes, "mapped", inputs, outputs))
+    model.graph.CopyFrom(helper.make_graph(nodes, "mapped", inputs, outputs, weights))
     return model.SerializeToString()

@@ -25,11 +25,11 @@ from framevec.runtime.snapshot import Snapshot
 def load(path: str | Path, device: str = "cpu") -> Model:
     """Open a saved model. It needs no torch, no network and no hub cache."""
     check_device(device)
-    return Model(_open(path, device), Path(path).resolve())
-
-
-def _open(path: str | Path, device: str = "cpu") -> Snapshot:
     parts = Parts(model_folder(path).read())
+    return Model(_open(parts, path, device), Path(path).resolve())
+
+
+def _open(parts: Parts, path: str | Path, device: str = "cpu") -> Snapshot:
     try:
         return Snapshot(parts, Reader(parts, "text", device))
     except Exception as error:  # onnxruntime and tokenizers have no narrower class in common.
@@ -170,12 +170,12 @@ class Model:
         folder.check_writable()
         folder.path.mkdir(parents=True, exist_ok=True)
         with self._editing, folder.locked():
-            if self._unsaved and folder.path.resolve() == self._home and folder.is_saved():
-                latest = _open(path)
-                if latest.parts != self._home_parts:
-                    for edit in self._unsaved:
-                        latest = edit(latest)
-                    self.snapshot = latest
+            may_merge = self._unsaved and folder.path.resolve() == self._home and folder.is_saved()
+            if may_merge and (saved := Parts(folder.read())) != self._home_parts:
+                latest = _open(saved, path)
+                for edit in self._unsaved:
+                    latest = edit(latest)
+                self.snapshot = latest
             folder.write(self.snapshot.parts)
             self._home, self._home_parts = folder.path.resolve(), self.snapshot.parts
             self._unsaved = []
