@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from framevec.tasks.indexing import index
     from framevec.tasks.suggestion import suggest
     from framevec.tasks.training import train
+    from framevec.tasks.transcripts import rerank_transcripts
+    from framevec.tasks.vectors import open_vectors, train_vectors
 
 __all__ = [
     "DataError",
@@ -50,10 +52,13 @@ __all__ = [
     "index",
     "load",
     "open_index",
+    "open_vectors",
     "parse_file",
     "read",
+    "rerank_transcripts",
     "suggest",
     "train",
+    "train_vectors",
     "write",
 ]
 
@@ -68,10 +73,13 @@ _MODULES = {
     "index": "tasks.indexing",
     "load": "runtime.model",
     "open_index": "runtime.index.search",
+    "open_vectors": "tasks.vectors",
     "parse_file": "tasks.bulk",
     "read": "formats",
+    "rerank_transcripts": "tasks.transcripts",
     "suggest": "tasks.suggestion",
     "train": "tasks.training",
+    "train_vectors": "tasks.vectors",
     "write": "formats",
 }
 
