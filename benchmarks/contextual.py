@@ -36,7 +36,7 @@ from framevec.words.wordsets import WordSets
 METHODS = "lsa", "word2vec", "glove", "fasttext", "elmo"
 ENCODERS = "english", "bert"
 PAIRS = "EN-SIMLEX-999.txt", "EN-WS-353-ALL.txt"
-DRAWS = {"10 an intent": {"per_intent": 10}, "2,000 in all": {"examples": 2000}}
+DRAWS = {"10 an intent": {"per_intent": 10}, "2,000 in all": {"examples": 2000, "effort": "quick"}}
 CUES = {
     "sport": "league touchdown inning innings yard yards quarterback baseball football ball umpire",
     "theatre": "theatre theater broadway playwright actor actors actress drama staged shakespeare",
