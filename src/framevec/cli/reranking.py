@@ -1,6 +1,5 @@
 """The command that orders candidate frames."""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,7 +9,6 @@ import typer
 import framevec
 from framevec import words
 from framevec.cli import rendering, screen
-from framevec.cli.lines import input_lines
 from framevec.cli.options import Input, ModelPath
 from framevec.cli.screen import AsJson
 from framevec.data import DataError
@@ -83,13 +81,10 @@ def _ranked(
 
 
 def _jobs(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
-    for source, line in input_lines(path):
-        if not line.strip():
-            continue
-        try:
-            job = json.loads(line)
-        except (ValueError, RecursionError) as error:
-            raise DataError(f"{source}: the line is not JSON: {error}.") from None
+    from framevec.formats.streams import streamed_records
+
+    for record in streamed_records(path):
+        source, job = record.source, record.fields
         if not _is_job(job):
             raise DataError(
                 f'{source}: expected {{"text": "...", "candidates": [...]}}, '

@@ -11,7 +11,6 @@ import typer
 from framevec import words
 from framevec.cli import screen
 from framevec.cli.data import IntentColumn, Language, TextColumn, read_data
-from framevec.cli.lines import input_lines
 from framevec.cli.options import VECTORS_HELP, Effort, Input, Seed, Vectors
 from framevec.cli.screen import AsJson
 from framevec.data import DataError
@@ -116,10 +115,13 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Give each sentence's log probability and perplexity under a language model."""
+    from framevec.formats.streams import streamed_lines
+
     if (not texts) == (input_path is None):
         raise DataError("Give some texts, or else --input.")
     model = words.NgramModel.load(lm)
-    lines, again = tee((line for _, line in input_lines(input_path)) if input_path else texts or ())
+    given = (line.checked() for line in streamed_lines(input_path)) if input_path else texts
+    lines, again = tee(given or ())
     if total:
         del again
         results: Iterable[tuple[str | None, Likelihood]] = [(None, model.total(lines))]
