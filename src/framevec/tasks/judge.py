@@ -24,8 +24,8 @@ EDGE_WEIGHT = 0.5
 OVERRULING_WEIGHT = 0.4
 """Where a person has marked a slot, a judge that misses or misnames it is mostly at fault."""
 MOST_SWAPS = 100
-USUALNESS_POWER = 0.15
-"""A judge errs most on a text that is unlike the examples, so there it counts for less."""
+USUALNESS_POWER = 0.07
+"""An odd text of a rare intent is easily read as a common one, so there a judge counts for less."""
 SAMPLED_WITNESSES = 400
 
 
@@ -59,12 +59,17 @@ class Judge:
         support = np.log1p(votes) + SCALE * intents.scores(wording)
         margin = float(support.max() - support[self._intent_ids[example.intent]])
         if margin > 0:
-            nearness = cosines[self._witness_intents == support.argmax()].max(initial=0)
-            margin *= float((self._usual_nearness < nearness).mean() + 0.02) ** USUALNESS_POWER
+            margin *= self._trust(cosines, self._intent_ids[example.intent], int(support.argmax()))
             best = intents.names[support.argmax()]
             reason = f"It is labelled {example.intent}, and reads as {best}."
             suggestion = replace(example, intent=best)
             yield Finding("intent", example, math.tanh(margin / FIRM_INTENT), reason, suggestion)
+
+    def _trust(self, cosines: np.ndarray, given: int, read: int) -> float:
+        of_given, of_read = (self._witness_intents == intent for intent in (given, read))
+        usualness = (self._usual_nearness < cosines[of_read].max(initial=0)).mean() + 0.02
+        rarity = math.log(max(of_read.sum() / max(of_given.sum(), 1), 1))
+        return float(usualness ** (USUALNESS_POWER * rarity))
 
     def _slots(self, understood: Understanding, example: Example) -> Iterator[Finding]:
         labels, scores = self._snapshot.label_ids, understood.reading.tag_scores
