@@ -12,7 +12,7 @@ from framevec.data import Example
 from framevec.data.progress import Progress
 from framevec.learn import plan
 from framevec.learn.loop import seeded
-from framevec.learn.options import Options
+from framevec.learn.options import EFFORTS, Options
 from framevec.learn.recipes import DefaultRecipe, Material
 from framevec.learn.student import Student, TranslatedTable
 from framevec.learn.training import Trained, follow
@@ -96,7 +96,7 @@ def _narrowed(wordings: np.ndarray, width: int) -> torch.Tensor:
 def distil(teacher: Snapshot, logs: Sequence[str], options: Options, progress: Progress) -> Trained:
     material, random = Material.of(list(teacher.bank)), Random(options.seed)
     wanted = LEAST_SEEN + PASSES * len({example.text for example in material.examples})
-    seen = plan.EFFORTS[options.effort] * min(wanted + 3 * len(set(logs)), MOST_SEEN)
+    seen = EFFORTS[options.effort] * min(wanted + 3 * len(set(logs)), MOST_SEEN)
     made_up = round(MADE_UP_AMONG_SEEN * seen) + 2000
     with seeded(options.seed):
         recipe = DistillingRecipe(teacher, material, logs, made_up, random, progress)

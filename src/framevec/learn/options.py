@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from framevec.data import DataError
 from framevec.data.errors import unknown_name
 
-EFFORTS = ("quick", "normal", "best")
+EFFORTS = {"quick": 1 / 3, "normal": 1.0, "best": 1.5}
+"""By how much each multiplies the number of steps."""
 
 
 @dataclass(frozen=True)

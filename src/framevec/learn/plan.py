@@ -10,7 +10,6 @@ from typing import Any
 from framevec.data import Example
 from framevec.learn.recipes import PaperRecipe, Recipe
 
-EFFORTS = {"quick": 1 / 3, "normal": 1.0, "best": 1.5}
 SMALL_BATCH = 16
 BATCH_CHARACTERS = 16_000
 """A batch closes early at this size, which bounds memory whatever the texts' length."""

@@ -11,7 +11,7 @@ from framevec.learn.calibrate import calibrate
 from framevec.learn.export import export
 from framevec.learn.loop import Loop, best_device, seeded
 from framevec.learn.names import SHORT_NAMES
-from framevec.learn.options import Options
+from framevec.learn.options import EFFORTS, Options
 from framevec.learn.readers import default_reader, text_encoder
 from framevec.learn.recipes import DefaultRecipe, Material, PaperRecipe, Recipe
 from framevec.learn.variants import Variants
@@ -76,7 +76,7 @@ def fit(
             variants = Variants(material.examples, dictionary, random)
             recipe = DefaultRecipe(material, encoder, frame_reader, variants, random)
         examples = plan.folded(material.examples)
-        budget = plan.Plan.of(recipe, examples, plan.EFFORTS[options.effort], options.epochs)
+        budget = plan.Plan.of(recipe, examples, EFFORTS[options.effort], options.epochs)
         calibration, course = follow(recipe, budget, dev, random, progress)
 
     description = asdict(options) | course

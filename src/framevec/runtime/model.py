@@ -85,10 +85,8 @@ class Model:
 
     def parse_many(self, texts: Iterable[str]) -> Iterator[Parse]:
         """Parse a stream of any length on every core. Each result is what `parse` gives."""
-        snapshot, checked = (
-            self.snapshot,
-            map(_checked, [texts] if isinstance(texts, str) else texts),
-        )
+        snapshot = self.snapshot
+        checked = map(_checked, [texts] if isinstance(texts, str) else texts)
         return (snapshot.parse_of(understood) for understood in snapshot.understand_many(checked))
 
     def nbest(self, text: str, n: int = 5) -> list[Ranked]:

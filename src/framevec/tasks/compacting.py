@@ -7,6 +7,7 @@ from random import Random
 from framevec.data import DataError, Example
 from framevec.data.errors import require_extra
 from framevec.data.progress import Progress, silent
+from framevec.data.sampling import sampled
 from framevec.runtime.model import Model
 
 MOST_LOG_LINES = 100_000
@@ -45,12 +46,5 @@ def compact(
 
 
 def _sample(texts: Iterable[str], random: Random) -> list[str]:
-    """Lines from all over a stream of any length, each with the same chance."""
-    kept: list[str] = []
     usable = (text for text in texts if text.strip() and len(text) <= LONGEST_LOG_LINE)
-    for count, text in enumerate(usable):
-        if count < MOST_LOG_LINES:
-            kept.append(text)
-        elif (place := random.randint(0, count)) < MOST_LOG_LINES:
-            kept[place] = text
-    return kept
+    return sampled(usable, MOST_LOG_LINES, random)[0]

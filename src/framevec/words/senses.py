@@ -10,6 +10,7 @@ from typing import NamedTuple
 import regex
 
 from framevec.data import DataError
+from framevec.data.sampling import sampled
 from framevec.words.text import numbered_lines, sentences
 from framevec.words.tokens import UNSPACED
 from framevec.words.vectors import Use, WordVectors, unit
@@ -79,13 +80,7 @@ def _uses(pattern: regex.Pattern[str], word: str, paths: list[Path]) -> Iterator
 
 
 def _sample(uses: Iterable[tuple[Use, str]]) -> dict[Use, str]:
-    kept: list[tuple[Use, str]] = []
-    random, seen = Random(0), 0
-    for seen, use in enumerate(uses, 1):
-        if seen <= MOST_USES:
-            kept.append(use)
-        elif (place := random.randrange(seen)) < MOST_USES:
-            kept[place] = use
+    kept, seen = sampled(uses, MOST_USES, Random(0))
     if seen > MOST_USES:
         log.info(f"Reading a sample of {MOST_USES:,} of the {seen:,} sentences with the word.")
     return dict(reversed(kept))
