@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -41,9 +42,22 @@ class Bank:
     def __iter__(self) -> Iterator[Example]:
         return (self[row] for row in range(len(self._lines)))
 
-    def nearest(self, query: np.ndarray, count: int) -> list[Hit]:
-        scores = self.vectors @ query
+    def nearest(self, query: np.ndarray, count: int, text: str | None = None) -> list[Hit]:
+        scores = self.lifted(self.vectors @ query, text)
         return [Hit.of(self[row], min(float(scores[row]), 1.0)) for row in top(scores, count)]
+
+    def lifted(self, cosines: np.ndarray, text: str | None) -> np.ndarray:
+        """Examples with the query's very text come first, however they are labelled."""
+        if text is not None:
+            cosines[self._rows_by_text.get(text, [])] += 2
+        return cosines
+
+    @cached_property
+    def _rows_by_text(self) -> dict[str, list[int]]:
+        rows: dict[str, list[int]] = {}
+        for row, line in enumerate(self._lines):
+            rows.setdefault(json.loads(line)["text"], []).append(row)
+        return rows
 
 
 def top(scores: np.ndarray, count: int) -> list[int]:

@@ -32,7 +32,7 @@ def first_snapshot(
     Intents.gather([e.intent for e in examples], wordings, calibration).store(parts)
     parts.put_record("added", [])
     snapshot = Snapshot(parts, reader)
-    Bank.store(parts, examples, np.stack(_vectors(snapshot, readings)))
+    Bank.store(parts, examples, np.stack([*map(snapshot.example_vector, examples, readings)]))
     return snapshot
 
 
@@ -103,8 +103,8 @@ def _rebuilt(
     Intents.gather(labels, wordings, old.calibration, always).store(parts)
     parts.put_record("added", [*map(example_record, added)])
     after = Snapshot(parts, before.reader)
-    vectors = np.vstack([after.space.adopt(vectors, old.names), *_vectors(after, readings)])
-    Bank.store(parts, examples, vectors)
+    vectors = after.space.adopt(vectors, old.names)
+    Bank.store(parts, examples, np.vstack([vectors, *map(after.example_vector, new, readings)]))
     return after
 
 
@@ -116,7 +116,3 @@ def _read(reader: Reader, examples: Sequence[Example]) -> list[Reading]:
     texts = list(dict.fromkeys(example.text for example in examples))
     readings = dict(zip(texts, reader.many(texts), strict=True))
     return [readings[example.text] for example in examples]
-
-
-def _vectors(snapshot: Snapshot, readings: Sequence[Reading]) -> list[np.ndarray]:
-    return [snapshot.vector(snapshot.interpret(reading)) for reading in readings]

@@ -36,8 +36,8 @@ class Explained(NamedTuple):
         if extras.nbest is not None:
             frames = likeliest_frames(snapshot, understood, extras.nbest)
         if extras.explain:
-            vector = snapshot.vector(understood)
-            hits = snapshot.bank.nearest(vector, EXPLAINING_EXAMPLES) if parse.text.strip() else []
+            vector, text = snapshot.vector(understood), parse.text
+            hits = snapshot.bank.nearest(vector, EXPLAINING_EXAMPLES, text) if text.strip() else []
         return Explained(parse, frames, hits)
 
     def to_json(self) -> dict[str, Any]:

@@ -15,6 +15,11 @@ ANCHORS = 2048
 """About how many examples a text is compared with, which keeps a parse fast on any data set."""
 LEAST_ANCHORS_AN_INTENT, MOST_ANCHORS_AN_INTENT = 16, 128
 
+WITNESSES = 4000
+"""About how many examples have a say in whether an anchor is contested."""
+WITNESS_SCALE = 30.0
+CONTESTED_SHRINK = 0.05
+
 _OUT_OF_SCOPE = {"oos", "outofscope", "outofdomain", "nlufallback", "fallback", "none"}
 _OUT_OF_SCOPE |= {"defaultfallbackintent", "fallbackintent", "amazonfallbackintent"}
 
@@ -57,7 +62,7 @@ class Intents:
     prototypes: np.ndarray
     """The mean wording of each intent."""
     anchors: np.ndarray
-    """Wordings of examples, grouped by intent."""
+    """Wordings of examples, grouped by intent. A contested one is shorter, so it counts less."""
     first_anchors: np.ndarray
     calibration: Calibration
 
@@ -78,10 +83,14 @@ class Intents:
         names = sorted(rows, key=str)
         most = min(max(ANCHORS // len(names), LEAST_ANCHORS_AN_INTENT), MOST_ANCHORS_AN_INTENT)
         anchors = []
+        stride = len(labels) // WITNESSES + 1
+        witnesses, testimony = wordings[::stride], np.array(labels[::stride], object)
         for name in names:
             spread = _spread(wordings[rows[name]], most)
             kept = [row for at, row in enumerate(rows[name]) if at in spread or row in always]
-            anchors.append(wordings[kept])
+            lengths = _uncontested(wordings[kept] @ witnesses.T, testimony == name)
+            lengths[[row in always for row in kept]] = 1
+            anchors.append(wordings[kept] * lengths[:, None])
         centres = [wordings[rows[name]].mean(axis=0) for name in names]
         first_anchors = np.cumsum([0, *map(len, anchors[:-1])])
         return cls(names, unit(np.stack(centres)), np.vstack(anchors), first_anchors, calibration)
@@ -114,6 +123,13 @@ class Intents:
     def believe(self, wording: np.ndarray) -> Belief:
         scores = self.scores(wording)
         return Belief(self.calibration.probabilities(scores), float(scores.max()))
+
+
+def _uncontested(cosines: np.ndarray, agrees: np.ndarray) -> np.ndarray:
+    """1 for an example among its own kind, and less where its neighbours are labelled otherwise."""
+    nearness = np.exp(WITNESS_SCALE * (cosines - 1))
+    support, dissent = nearness[:, agrees].sum(axis=1), nearness[:, ~agrees].sum(axis=1)
+    return 1 - CONTESTED_SHRINK * np.log1p(dissent / support.clip(min=1))
 
 
 def _spread(vectors: np.ndarray, count: int) -> set[int]:

@@ -29,7 +29,7 @@ def load(path: str | Path, device: str = "cpu") -> Model:
     return Model(_open(parts, path, device), Path(path).resolve())
 
 
-def _open(parts: Parts, path: str | Path, device: str = "cpu") -> Snapshot:
+def _open(parts: Parts, path: str | Path, device: str) -> Snapshot:
     try:
         return Snapshot(parts, Reader(parts, "text", device))
     except Exception as error:  # onnxruntime and tokenizers have no narrower class in common.
@@ -120,8 +120,9 @@ class Model:
         minus: Iterable[Slot] = (),
     ) -> list[Hit]:
         """The `k` examples nearest to a text or frame, as if it had `plus` and lacked `minus`."""
-        snapshot = self.snapshot
-        return snapshot.bank.nearest(query_vector(snapshot, query, k, plus, minus), k)
+        snapshot, plus, minus = self.snapshot, list(plus), list(minus)
+        text = query if isinstance(query, str) and not plus and not minus else None
+        return snapshot.bank.nearest(query_vector(snapshot, query, k, plus, minus), k, text)
 
     def rerank(
         self, text: str, candidates: Iterable[Candidate], priors: Sequence[float] | None = None
@@ -170,7 +171,7 @@ class Model:
         with self._editing, folder.locked():
             may_merge = self._unsaved and folder.path.resolve() == self._home and folder.is_saved()
             if may_merge and (saved := Parts(folder.read())) != self._home_parts:
-                latest = _open(saved, path)
+                latest = _open(saved, path, self.snapshot.reader.device)
                 for edit in self._unsaved:
                     latest = edit(latest)
                 self.snapshot = latest

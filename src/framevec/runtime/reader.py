@@ -54,6 +54,7 @@ def open_tokenizer(parts: Parts, name: str) -> Tokenizer:
 
 class Reader:
     def __init__(self, parts: Parts, name: str, device: str = "cpu") -> None:
+        self.device = device
         self._tokenizer = open_tokenizer(parts, name)
         self._network = Network(parts, name, device)
 

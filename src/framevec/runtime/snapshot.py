@@ -15,6 +15,7 @@ from framevec.runtime.intents import Belief, Intents, means_out_of_scope
 from framevec.runtime.learned_space import LearnedSpace
 from framevec.runtime.lexicon import Lexicon, fold, joined, shown_by
 from framevec.runtime.parts import Parts
+from framevec.runtime.patterns import Patterns
 from framevec.runtime.reader import Reader, Reading, unit
 from framevec.runtime.results import Guess, Parse
 from framevec.runtime.space import BoundSpace, Space
@@ -49,8 +50,9 @@ class Snapshot:
         tagged = self.labels if self.finds_spans else []
         self.decoder = Decoder(len(tagged), self.record["neighbours"])
         self.lexicon = Lexicon(joined(self.dictionary, shown_by(self.added)), tagged)
-        habits = self.record.get("habits", {})
-        self._habits = Habits(habits, self.added, self.intents.names, self.label_ids)
+        names = self.added, self.intents.names, self.label_ids
+        self._habits = Habits(self.record.get("habits", {}), *names)
+        self._patterns = Patterns(self.record.get("patterns", {}), *names, self.decoder)
         self._taught = {fold(example.text): example for example in self.added}
         self._refused = {name for name in self.intents.names if means_out_of_scope(name)}
 
@@ -82,8 +84,9 @@ class Snapshot:
         belief = self.intents.believe(reading.wording)
         scores = self._habits.weigh(reading.tag_scores, belief.probabilities)
         scores = self.lexicon.favour(text, offsets, scores)
+        tags, scores = self._patterns.decode(scores, int(belief.probabilities.argmax()))
         reading = Reading(text, reading.wording, offsets, scores)
-        slots = reading.spans(self.decoder.best(scores), self.labels, self.lexicon)
+        slots = reading.spans(tags, self.labels, self.lexicon)
         understood = Understanding(reading, belief, slots)
         taught = self._taught.get(fold(text)) if self._taught else None
         return understood if taught is None else self._as_taught(understood, taught)
@@ -122,6 +125,15 @@ class Snapshot:
     def vector(self, understood: Understanding) -> np.ndarray:
         wording, probabilities = understood.reading.wording, understood.belief.probabilities
         return self.space.of_text(wording, probabilities, self.known(understood.slots))
+
+    def example_vector(self, example: Example, reading: Reading) -> np.ndarray:
+        """Halfway between how its text reads and how it is labelled, so that either finds it."""
+        understood = self.interpret(reading)
+        weights = understood.belief.probabilities
+        if example.intent is not None:
+            weights = np.array([float(name == example.intent) for name in self.intents.names])
+        labelled = self.space.of_text(reading.wording, weights, self.known(example.slots))
+        return unit(self.vector(understood) + labelled)
 
     def encode(self, query: str | Frame) -> np.ndarray:
         if not isinstance(query, Frame):

@@ -80,27 +80,43 @@ class Decoder:
         return tags
 
     def likeliest(self, scores: np.ndarray, count: int) -> list[tuple[float, list[int]]]:
-        """The `count` best sequences with their log probabilities, by Viterbi."""
-        # A path is known by its last tag and its rank among those that end so: tag * count + rank.
-        steps = self._steps.T.repeat(count, axis=1)
-        totals = np.full(steps.shape[1], -np.inf)
-        totals[OUTSIDE] = 0.0
-        choices = []
-        for unit_scores in scores:
-            options = steps + totals
-            if count == 1:
-                before = options.argmax(axis=1, keepdims=True)
-            else:
-                before = np.argpartition(options, -count, axis=1)[:, -count:]
-            totals = (np.take_along_axis(options, before, axis=1) + unit_scores[:, None]).ravel()
-            choices.append(before.ravel())
+        """The `count` best sequences with their log probabilities."""
+        return _viterbi(scores, self._steps, count)
 
-        found = []
-        for path in np.argsort(-totals)[:count].tolist():
-            if (total := float(totals[path])) > -np.inf:
-                tags = []
-                for chosen in reversed(choices):
-                    tags.append(path // count)
-                    path = int(chosen[path])
-                found.append((total, tags[::-1]))
-        return found
+    def rivals(
+        self, scores: np.ndarray, best: list[int], within: float, count: int
+    ) -> list[tuple[float, list[int]]]:
+        """`likeliest`, among the tags that come this close to `best`. Empty if no other does."""
+        close = scores >= scores[range(len(best)), best][:, None] - within
+        if np.count_nonzero(close) == len(best):
+            return []
+        close[0, OUTSIDE] = True
+        tags = np.flatnonzero(close.any(axis=0))
+        found = _viterbi(scores[:, tags], self._steps[np.ix_(tags, tags)], count)
+        return [(score, tags[path].tolist()) for score, path in found]
+
+
+def _viterbi(scores: np.ndarray, steps: np.ndarray, count: int) -> list[tuple[float, list[int]]]:
+    # A path is known by its last tag and its rank among those that end so: tag * count + rank.
+    steps = steps.T.repeat(count, axis=1)
+    totals = np.full(steps.shape[1], -np.inf)
+    totals[OUTSIDE] = 0.0
+    choices = []
+    for unit_scores in scores:
+        options = steps + totals
+        if count == 1:
+            before = options.argmax(axis=1, keepdims=True)
+        else:
+            before = np.argpartition(options, -count, axis=1)[:, -count:]
+        totals = (np.take_along_axis(options, before, axis=1) + unit_scores[:, None]).ravel()
+        choices.append(before.ravel())
+
+    found = []
+    for path in np.argsort(-totals)[:count].tolist():
+        if (total := float(totals[path])) > -np.inf:
+            tags = []
+            for chosen in reversed(choices):
+                tags.append(path // count)
+                path = int(chosen[path])
+            found.append((total, tags[::-1]))
+    return found

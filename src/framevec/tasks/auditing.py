@@ -10,7 +10,6 @@ from typing import Any
 from framevec.data import DataError, Dataset, Example
 from framevec.data.progress import Progress, silent
 from framevec.runtime.lexicon import fold
-from framevec.runtime.network import on_every_core
 from framevec.runtime.results import Hit
 from framevec.tasks.findings import Finding, Kind
 from framevec.tasks.folds import held_out_models
@@ -44,7 +43,8 @@ def audit(
     # Test rows are audited too. No model that is trained here outlives the audit.
     judged = [replace(example, split=None) for example in examples]
     for model, held_out in held_out_models(dataset, judged, FOLDS, progress, **options):
-        for found in on_every_core(Judge(model.snapshot), held_out):
+        understood = model.snapshot.understand_many(example.text for example in held_out)
+        for found in map(Judge(model.snapshot), held_out, understood):
             findings += found
     findings += _overlaps(findings, examples)
     return _ranked(finding for finding in findings if finding.id not in dismissed)

@@ -41,8 +41,7 @@ class Judge:
         cosines = self._witnesses[:: len(rows) // SAMPLED_WITNESSES + 1] @ self._witnesses.T
         self._usual_nearness = np.where(cosines > 0.999, 0, cosines).max(axis=1)
 
-    def __call__(self, example: Example) -> list[Finding]:
-        understood = self._snapshot.understand(example.text)
+    def __call__(self, example: Example, understood: Understanding) -> list[Finding]:
         found = [*self._intent(understood, example), *self._slots(understood, example)]
         if not found:
             return []

@@ -1,9 +1,9 @@
 """What a model made of one labelled example."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any
 
 import numpy as np
@@ -13,8 +13,8 @@ from framevec.data.progress import Progress
 from framevec.runtime.bank import top
 from framevec.runtime.intents import means_out_of_scope
 from framevec.runtime.model import Model
-from framevec.runtime.network import on_every_core
 from framevec.runtime.results import Parse
+from framevec.runtime.snapshot import Understanding
 from framevec.tasks.metrics import Items
 
 NEIGHBOURS = 40
@@ -86,8 +86,9 @@ def outcomes_of(model: Model, examples: Sequence[Example], progress: Progress) -
     meanings = [(example.intent, example.frame.pattern) for example in snapshot.bank]
     joint, (intents, patterns) = set(meanings), map(set, zip(*meanings, strict=True))
 
-    def read(example: Example) -> tuple[Example, Parse, np.ndarray, np.ndarray]:
-        understood = snapshot.understand(example.text)
+    def read(
+        example: Example, understood: Understanding
+    ) -> tuple[Example, Parse, np.ndarray, np.ndarray]:
         of_text = snapshot.vector(understood)
         return example, snapshot.parse_of(understood), of_text, of_frame(example.frame, of_text)
 
@@ -99,15 +100,18 @@ def outcomes_of(model: Model, examples: Sequence[Example], progress: Progress) -
         except DataError:
             return np.zeros_like(like)
 
-    def nearest(queries: Sequence[np.ndarray]) -> Iterator[list[Meaning]]:
-        for scores in np.stack(queries) @ snapshot.bank.vectors.T:
-            yield [meanings[row] for row in top(scores, NEIGHBOURS)]
+    def nearest(
+        queries: Sequence[np.ndarray], texts: Iterable[str | None]
+    ) -> Iterator[list[Meaning]]:
+        for cosines, text in zip(np.stack(queries) @ snapshot.bank.vectors.T, texts, strict=False):
+            yield [meanings[row] for row in top(snapshot.bank.lifted(cosines, text), NEIGHBOURS)]
 
-    results, done = on_every_core(read, examples), 0
+    results, done = map(read, examples, snapshot.understand_many(e.text for e in examples)), 0
     while chunk := list(islice(results, _QUERIES_AT_ONCE)):
-        _, _, of_texts, of_frames = zip(*chunk, strict=True)
+        _, parses, of_texts, of_frames = zip(*chunk, strict=True)
+        by_texts = nearest(of_texts, (parse.text for parse in parses))
         for (example, parse, *_), by_text, by_frame in zip(
-            chunk, nearest(of_texts), nearest(of_frames), strict=True
+            chunk, by_texts, nearest(of_frames, repeat(None)), strict=True
         ):
             intent, pattern = example.intent, example.frame.pattern
             is_probe = means_out_of_scope(intent) and intent not in intents
