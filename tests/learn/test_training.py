@@ -8,6 +8,7 @@ import framevec
 from framevec import DataError, Dataset, Example, Frame
 from framevec.data import Dictionary
 from framevec.data.folder import Folder
+from framevec.learn.open_values import openness
 from framevec.learn.plan import hold_out
 from framevec.learn.readers import default_reader, open_encoder
 from framevec.learn.text_reader import TextReader
@@ -147,11 +148,35 @@ def test_blank_spans_and_blank_listed_values_are_never_swapped_in(example):
     assert {variants.of(examples[0]).frame for _ in range(30)} == {examples[0].frame}
 
 
+def test_titles_are_open_values_and_weekdays_are_not():
+    reader = TextReader(open_encoder("english", []))
+    values = {
+        "film": ["Jaws", "The Third Man", "Some Like It Hot", "Vertigo", "Singin' in the Rain"],
+        "day": ["Monday", "Tuesday", "Friday", "Saturday", "tomorrow"],
+        "too few to tell": ["Jaws", "Vertigo"],
+    }
+    with torch.no_grad():
+        found = openness(values, lambda texts: reader.read(texts).vectors)
+    assert found.pop("film") > 0.5
+    assert found == {"day": 0}
+
+
+def test_search_goes_by_labels_and_still_finds_a_mislabelled_text(trips, example):
+    stray = example("fly from [Rome](origin) to [Oslo](goal) please", "greet")
+    model = framevec.train([*trips, stray], text_reader="lstm", effort="quick")
+    assert model.search(stray.frame, k=1)[0].text == stray.text
+    assert model.search(stray.text, k=1)[0].text == stray.text
+    flights = model.search(Frame.parse("fly(origin=Rome, goal=Oslo)"), k=16)
+    assert {hit.intent for hit in flights} == {"fly"}
+
+
 def test_a_model_of_format_1_opens_and_takes_edits(trips, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr("framevec.learn.export.mapped", lambda graph: graph)
         parts = framevec.train(trips, text_reader="lstm", effort="quick").snapshot.parts
-    parts.put_record("model", {k: v for k, v in parts.record("model").items() if k != "habits"})
+    record = parts.record("model")
+    del record["habits"], record["patterns"]
+    parts.put_record("model", record)
     Folder(tmp_path, "model", 1).write(parts)
     model = framevec.load(tmp_path)
     model.add([Example("good night", "part")])

@@ -11,9 +11,11 @@ from torch.nn import functional
 from framevec.data import Example
 from framevec.data.progress import Progress
 from framevec.learn import plan
+from framevec.learn.default_recipe import DefaultRecipe
 from framevec.learn.loop import seeded
+from framevec.learn.open_values import common_words
 from framevec.learn.options import EFFORTS, Options
-from framevec.learn.recipes import DefaultRecipe, Material
+from framevec.learn.recipes import Material
 from framevec.learn.student import Student, TranslatedTable
 from framevec.learn.training import Trained, follow
 from framevec.learn.variants import Variants
@@ -25,7 +27,6 @@ LEAST_SEEN, PASSES, MOST_SEEN = 60_000, 50, 550_000
 MADE_UP_AMONG_SEEN = 0.04
 WORDING_WEIGHT = 1.0
 BLANKING_GAIN = 1.5
-COMMON_TOKENS = 20_000
 NONSENSE_SHARE = 0.1
 NEW_IN_VALUES, NEW_ELSEWHERE = 0.1, 0.03
 """The share of a made-up text's words that are drawn from the vocabulary."""
@@ -52,9 +53,7 @@ class DistillingRecipe(DefaultRecipe):
         self.drift_weight = WORDING_WEIGHT
         self.blanking *= BLANKING_GAIN
         self._teacher, self._logs, self._made_up, self._progress = teacher, logs, made_up, progress
-        tokens = range(min(tokenizer.backend.get_vocab_size(), COMMON_TOKENS))
-        words = (tokenizer.backend.decode([token]).strip() for token in tokens)
-        self._words = [word for word in words if word.isalpha()] or [variants.gibberish()]
+        self._words = common_words(tokenizer.backend) or [variants.gibberish()]
 
     def prepare(self, examples: Sequence[Example]) -> list[Example]:
         teacher, labelled = self._teacher, dict.fromkeys(e.text for e in self.material.examples)

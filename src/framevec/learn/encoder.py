@@ -21,6 +21,7 @@ class Encoder(nn.Module):
     width: int
     window: int = WINDOW
     pretrained: bool = True
+    gains_from_int8: bool = True
     pads: bool = True
     """Whether a batch costs as much as if all its sentences were as long as the longest."""
 

@@ -5,7 +5,6 @@ import torch
 from framevec.learn.frame_networks import LstmFrameReader
 from framevec.learn.mapped_graph import mapped
 from framevec.learn.recipes import Recipe
-from framevec.learn.student import Student
 from framevec.learn.text_reader import TextReader
 from framevec.learn.tracing import put_table, quantized, traced
 from framevec.runtime.parts import Parts
@@ -44,7 +43,6 @@ def _export_reader(parts: Parts, name: str, reader: TextReader, int8: bool) -> T
     embedded = encoder.embeddings(torch.tensor([window.ids]))
     inputs = {"embedded": embedded, "units": torch.from_numpy(window.units)}
     graph = traced(reader, inputs, {"embedded": [1], "units": [1]})
-    is_heavy = encoder.pretrained or isinstance(encoder, Student)
-    parts[f"{name}.onnx"] = mapped(quantized(graph) if int8 and is_heavy else graph)
+    parts[f"{name}.onnx"] = mapped(quantized(graph) if int8 and encoder.gains_from_int8 else graph)
     put_table(parts, name, encoder.embeddings, int8)
     return reader.tokenizer

@@ -35,7 +35,7 @@ def learn_subwords(
 class Lstm(Encoder):
     """A bidirectional LSTM over any tokenizer's tokens, with any embedding table."""
 
-    pretrained = False
+    pretrained = gains_from_int8 = False
     width = 2 * HIDDEN
 
     def __init__(

@@ -6,7 +6,7 @@ from framevec.data import DataError
 from framevec.data.errors import unknown_name
 
 EFFORTS = {"quick": 1 / 3, "normal": 1.0, "best": 1.5}
-"""By how much each multiplies the number of steps."""
+"""By how much each multiplies the work of training."""
 
 
 @dataclass(frozen=True)

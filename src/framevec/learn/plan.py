@@ -17,12 +17,17 @@ HELD_OUT_SHARE = 0.15
 MOST_HELD_OUT = 400
 CALIBRATION_POINT = 0.6
 """The share of the steps after which held-out examples are scored, and then join the rest."""
+ADVERSARIAL_SHARE = 0.6
+"""The last steps cost nearly twice as much. An adversary in the first ones adds little."""
+STEPS_FOR_ADVERSARY = 1.35
+"""A short training gains more from this many plain steps than from an adversary."""
 
 
 @dataclass(frozen=True)
 class Plan:
     steps: int
     batch_size: int
+    adversarial_share: float = 0.0
 
     @classmethod
     def of(
@@ -35,10 +40,15 @@ class Plan:
         wanted = 10 * distinct + 6 * values if values else 6 * distinct
         # Tiny data gets more passes than that, and large data fewer: down to two.
         seen: float = max(min(wanted, 92_000 + distinct), 2 * distinct, 1600 if values else 800)
+        adversarial_share = 0.0
         if isinstance(recipe, PaperRecipe) or not recipe.text_reader.encoder.pretrained:
             seen = max(2 * seen, 8000)
+        elif effort < 1:
+            seen *= STEPS_FOR_ADVERSARY
+        else:
+            adversarial_share = ADVERSARIAL_SHARE
         seen = effort * seen if epochs is None else epochs * len(examples)
-        return cls(max(math.ceil(seen / batch_size), 2), batch_size)
+        return cls(max(math.ceil(seen / batch_size), 2), batch_size, adversarial_share)
 
 
 def parameter_groups(recipe: Recipe) -> list[dict[str, Any]]:

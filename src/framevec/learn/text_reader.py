@@ -18,12 +18,23 @@ SHARED_TOKEN_GAIN = 3.0
 """Lets vectors that start at zero catch up with pretrained states in a short training."""
 
 
+class Tokens(NamedTuple):
+    """A batch of texts, up to where the encoder takes over."""
+
+    embedded: Tensor
+    """[1, tokens of all the windows, embedding]"""
+    units: Tensor
+    packing: Packing
+    owners: Tensor
+    """The text that each window belongs to."""
+    offsets: list[Offsets]
+
+
 class Read(NamedTuple):
     vectors: Tensor
     """[texts, width], of length 1."""
     tag_scores: Tensor | None
     """[units of all the texts, tags] log probabilities."""
-    offsets: list[Offsets]
 
 
 class Tagger(nn.Module):
@@ -90,7 +101,16 @@ class TextReader(nn.Module):
                 vectors = states.sum(dim=1) if packing is None else packing.sums(states)
             return (vectors,) if self.tagger is None else (vectors, self.tagger(states, units))
 
-    def read(self, texts: Sequence[str], blanking: Tensor | None = None) -> Read:
+    def read(self, texts: Sequence[str]) -> Read:
+        return self.read_tokens(self.tokens(texts))
+
+    def read_tokens(self, tokens: Tokens) -> Read:
+        parts, *tag_scores = self(tokens.embedded, tokens.units, tokens.packing)
+        vectors = parts.new_zeros(len(tokens.offsets), self.width)
+        vectors = vectors.index_add(0, tokens.owners, parts)
+        return Read(functional.normalize(vectors), next(iter(tag_scores), None))
+
+    def tokens(self, texts: Sequence[str], blanking: Tensor | None = None) -> Tokens:
         """`blanking` has, for each token of the vocabulary, the chance that it is hidden."""
         device = self.encoder.embeddings.weight.device
         offsets, windows_of = zip(*map(self.tokenizer.cut, texts), strict=True)
@@ -107,7 +127,5 @@ class TextReader(nn.Module):
         if blanking is not None:
             embedded = embedded * (torch.rand(len(ids), 1) >= blanking[ids, None]).to(device)
         all_units = torch.from_numpy(np.hstack(units)).to(device)
-        parts, *tag_scores = self(embedded, all_units, Packing(lengths, device))
-        vectors = parts.new_zeros(len(texts), self.width)
-        vectors = vectors.index_add(0, torch.tensor(owners, device=device), parts)
-        return Read(functional.normalize(vectors), next(iter(tag_scores), None), list(offsets))
+        packing = Packing(lengths, device)
+        return Tokens(embedded, all_units, packing, torch.tensor(owners, device=device), [*offsets])

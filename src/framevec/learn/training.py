@@ -8,18 +8,20 @@ from framevec.data import DataError, Dataset, Dictionary, Example
 from framevec.data.progress import Progress, silent
 from framevec.learn import plan
 from framevec.learn.calibrate import calibrate
+from framevec.learn.default_recipe import DefaultRecipe
 from framevec.learn.export import export
 from framevec.learn.loop import Loop, best_device, seeded
 from framevec.learn.names import SHORT_NAMES
 from framevec.learn.options import EFFORTS, Options
 from framevec.learn.readers import default_reader, text_encoder
-from framevec.learn.recipes import DefaultRecipe, Material, PaperRecipe, Recipe
+from framevec.learn.recipes import Material, PaperRecipe, Recipe
 from framevec.learn.variants import Variants
 from framevec.runtime.edits import first_snapshot
 from framevec.runtime.habits import habits_of
 from framevec.runtime.intents import Calibration
 from framevec.runtime.lexicon import joined, shown_by
 from framevec.runtime.model import Model
+from framevec.runtime.patterns import patterns_of
 
 log = logging.getLogger(__name__)
 
@@ -42,11 +44,13 @@ class Trained:
         parts.put_record("dictionary", asdict(self.dictionary))
         finds_spans = isinstance(self.recipe, DefaultRecipe)
         label_ids = {label: at for at, label in enumerate(material.labels)}
+        tags_slots = finds_spans and material.labels
         record = {
             "labels": material.labels,
             "trained_intents": material.intents,
             "finds_spans": finds_spans,
-            "habits": habits_of(material.examples, label_ids) if finds_spans else {},
+            "habits": habits_of(material.examples, label_ids) if tags_slots else {},
+            "patterns": patterns_of(material.examples, label_ids) if tags_slots else {},
             "neighbours": self.recipe.neighbours(),
             "frame_reader": self.description["frame_reader"],
             "tokenizers": tokenizers,
@@ -99,6 +103,9 @@ def follow(
         by_length = recipe.text_reader.encoder.pads
         mixed = examples * max(len(made_up) // len(examples), 1) + made_up
         batches = plan.batches(mixed, budget.batch_size, by_length, random)
+        recipe.has_adversary = False
+        loop.run(batches, until=round(min(share, 1 - budget.adversarial_share) * budget.steps))
+        recipe.has_adversary = True
         loop.run(batches, until=round(share * budget.steps))
 
     if dev is not None:

@@ -1,12 +1,18 @@
 """Made-up material for training: other values in an example, near misses of a frame, noise."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from random import Random
+from string import ascii_lowercase
+
+from torch import Tensor
 
 from framevec.data import Dictionary, Example, Frame, Slot
+from framevec.learn.open_values import openness
 
 SWAP_SHARE = 0.5
+INVENTED_SHARE = 0.4
+"""Of the values swapped into a wholly open slot, the share that is made of random words."""
 STRAY_SHARE = 0.1
 NEAR_MISSES = ("intent", "swapped", "missing", "extra", "value")
 # Signs that no vocabulary has, which stand for any script that the model cannot read.
@@ -35,8 +41,15 @@ class Variants:
         self._labels = sorted({s.label for e in examples for s in e.slots if s.name in seen})
         in_data = {*"".join(example.text for example in examples)}
         self._strays = [".", "!", ",", *(sign for sign in "?🙂😀🎉ᚠ" if sign not in in_data)]
-        letters = {c for example in examples[:1000] for c in example.text.lower() if c.isalpha()}
-        self._alphabets = [sorted(letters) or "xyz"] * 3 + ["abcdefghijklmnopqrstuvwxyz", _STRANGE]
+        self._letters = {c for e in examples[:1000] for c in e.text.lower() if c.isalpha()}
+        self._alphabets = [sorted(self._letters) or "xyz"] * 3 + [ascii_lowercase, _STRANGE]
+        self._openness: dict[str, float] = {}
+        self._words: list[str] = []
+
+    def draw_on(self, words: Sequence[str], vectors: Callable[[Sequence[str]], Tensor]) -> None:
+        """Use an encoder's words for babble, and for slots whose values can be anything."""
+        self._words = [word for word in words if len(word) > 2 and self._letters.issuperset(word)]
+        self._openness = openness(self._seen, vectors) if self._words else {}
 
     def of(self, example: Example) -> Example:
         """The example with some values replaced, so that context is learned and not just words.
@@ -77,6 +90,14 @@ class Variants:
         missed = Frame(intent, slots)
         return None if missed == frame else missed
 
+    def babble(self) -> str:
+        """Real words at random, which stand for the topics that the data lacks."""
+        if not self._words:
+            return self.gibberish()
+        # A vocabulary starts with its commonest words, and favouring those sounds like speech.
+        powers = (self._random.random() ** 0.6 for _ in range(self._random.randint(3, 8)))
+        return " ".join(self._words[int(len(self._words) ** power) - 1] for power in powers)
+
     def gibberish(self) -> str:
         alphabet = self._random.choice(self._alphabets)
         lengths = [self._random.randint(3, 9) for _ in range(self._random.randint(1, 3))]
@@ -84,4 +105,8 @@ class Variants:
 
     def _value(self, name: str) -> str:
         listed = self._listed[name] and self._random.random() < 0.5
-        return self._random.choice(self._listed[name] if listed else self._seen[name])
+        value = self._random.choice(self._listed[name] if listed else self._seen[name])
+        if not listed and self._random.random() < INVENTED_SHARE * self._openness.get(name, 0):
+            length = self._random.randint(1, min(len(value.split()) + 1, 3))
+            return " ".join(self._random.choices(self._words, k=length))
+        return value

@@ -1,0 +1,33 @@
+"""Slots whose values can be any words, such as titles, and words to stand in for such values."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import tokenizers
+from torch import Tensor
+
+COMMON_TOKENS = 20_000
+LEAST_VALUES, SAMPLED_VALUES = 5, 40
+UNRELATED, RELATED = 0.15, 0.3
+"""The mean cosine between values: film titles have the first, and cities more than the second."""
+ENOUGH_VALUES = 50
+"""This many values show half of how varied a slot is by themselves."""
+
+
+def openness(
+    values: Mapping[str, Sequence[str]], vectors: Callable[[Sequence[str]], Tensor]
+) -> dict[str, float]:
+    """For each slot, from 0 to 1: how few its values are, and how little they have in common."""
+    found = {}
+    for name, written in values.items():
+        if len(distinct := sorted({value.lower() for value in written})) >= LEAST_VALUES:
+            sample = vectors(distinct[:: len(distinct) // SAMPLED_VALUES + 1])
+            cosine = float((sample @ sample.T).triu(1).sum()) * 2 / len(sample) / (len(sample) - 1)
+            unrelated = min(max((RELATED - cosine) / (RELATED - UNRELATED), 0), 1)
+            found[name] = unrelated * ENOUGH_VALUES / (ENOUGH_VALUES + len(distinct))
+    return found
+
+
+def common_words(tokenizer: tokenizers.Tokenizer) -> list[str]:
+    tokens = range(min(tokenizer.get_vocab_size(), COMMON_TOKENS))
+    words = (tokenizer.decode([token]).strip() for token in tokens)
+    return [word for word in words if word.isalpha()]
