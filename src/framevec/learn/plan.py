@@ -18,7 +18,7 @@ MOST_HELD_OUT = 400
 CALIBRATION_POINT = 0.6
 """The share of the steps after which held-out examples are scored, and then join the rest."""
 ADVERSARIAL_SHARE = 0.6
-"""The last steps cost nearly twice as much. An adversary in the first ones adds little."""
+"""With slots, the last steps that have an adversary, at nearly twice the cost. Else all do."""
 STEPS_FOR_ADVERSARY = 1.35
 """A short training gains more from this many plain steps than from an adversary."""
 
@@ -46,7 +46,7 @@ class Plan:
         elif effort < 1:
             seen *= STEPS_FOR_ADVERSARY
         else:
-            adversarial_share = ADVERSARIAL_SHARE
+            adversarial_share = ADVERSARIAL_SHARE if values else 1.0
         seen = effort * seen if epochs is None else epochs * len(examples)
         return cls(max(math.ceil(seen / batch_size), 2), batch_size, adversarial_share)
 
