@@ -19,7 +19,11 @@ def trials(data: Path, german: Path, name: str) -> Iterator[tuple[list[Example],
         train, _, test = splits(data, name)
         yield divided(train, EXAMPLES)[0], test
         return
-    examples = [Example(e.text, e.intent, e.slots) for e in framevec.read(german).flattened()]
+    # Rasa would take a name with a slash for a retrieval intent, and answer with its first half.
+    examples = [
+        Example(e.text, e.intent and e.intent.replace("/", "_"), e.slots)
+        for e in framevec.read(german).flattened()
+    ]
     folds = split(examples, FOLDS)
     for test in folds:
         yield [example for fold in folds if fold is not test for example in fold], test

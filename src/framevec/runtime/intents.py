@@ -18,7 +18,8 @@ LEAST_ANCHORS_AN_INTENT, MOST_ANCHORS_AN_INTENT = 16, 128
 WITNESSES = 4000
 """About how many examples have a say in whether an anchor is contested."""
 WITNESS_SCALE = 30.0
-CONTESTED_SHRINK = 0.05
+CONTESTED_SHRINK = 0.1
+"""Times the prototype's share of a score, so nothing where the nearest example alone decides."""
 
 _OUT_OF_SCOPE = {"oos", "outofscope", "outofdomain", "nlufallback", "fallback", "none"}
 _OUT_OF_SCOPE |= {"defaultfallbackintent", "fallbackintent", "amazonfallbackintent"}
@@ -83,12 +84,13 @@ class Intents:
         names = sorted(rows, key=str)
         most = min(max(ANCHORS // len(names), LEAST_ANCHORS_AN_INTENT), MOST_ANCHORS_AN_INTENT)
         anchors = []
+        shrink = CONTESTED_SHRINK * (1 - calibration.neighbour_weight)
         stride = len(labels) // WITNESSES + 1
         witnesses, testimony = wordings[::stride], np.array(labels[::stride], object)
         for name in names:
             spread = _spread(wordings[rows[name]], most)
             kept = [row for at, row in enumerate(rows[name]) if at in spread or row in always]
-            lengths = _uncontested(wordings[kept] @ witnesses.T, testimony == name)
+            lengths = 1 - shrink * _dissent(wordings[kept] @ witnesses.T, testimony == name)
             lengths[[row in always for row in kept]] = 1
             anchors.append(wordings[kept] * lengths[:, None])
         centres = [wordings[rows[name]].mean(axis=0) for name in names]
@@ -125,11 +127,11 @@ class Intents:
         return Belief(self.calibration.probabilities(scores), float(scores.max()))
 
 
-def _uncontested(cosines: np.ndarray, agrees: np.ndarray) -> np.ndarray:
-    """1 for an example among its own kind, and less where its neighbours are labelled otherwise."""
+def _dissent(cosines: np.ndarray, agrees: np.ndarray) -> np.ndarray:
+    """0 for an example among its own kind, and more where its neighbours are labelled otherwise."""
     nearness = np.exp(WITNESS_SCALE * (cosines - 1))
     support, dissent = nearness[:, agrees].sum(axis=1), nearness[:, ~agrees].sum(axis=1)
-    return 1 - CONTESTED_SHRINK * np.log1p(dissent / support.clip(min=1))
+    return np.log1p(dissent / support.clip(min=1))
 
 
 def _spread(vectors: np.ndarray, count: int) -> set[int]:
