@@ -1,4 +1,4 @@
-"""Adversarial training (Miyato et al. 2017): learn each batch again, in its hardest near form."""
+"""Adversarial training: learn each batch again, in its hardest near form."""
 
 from collections.abc import Callable
 

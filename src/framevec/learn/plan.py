@@ -39,7 +39,8 @@ class Plan:
         # Slots take more passes than intents, and the more so the more their values vary.
         wanted = 10 * distinct + 6 * values if values else 6 * distinct
         # Tiny data gets more passes than that, and large data fewer: down to two.
-        seen: float = max(min(wanted, 92_000 + distinct), 2 * distinct, 1600 if values else 800)
+        most = max(92_000 + distinct, 2 * distinct)
+        seen: float = max(min(wanted, most), 1600 if values else 800)
         adversarial_share = 0.0
         if isinstance(recipe, PaperRecipe) or not recipe.text_reader.encoder.pretrained:
             seen = max(2 * seen, 8000)
@@ -47,6 +48,7 @@ class Plan:
             seen *= STEPS_FOR_ADVERSARY
         else:
             adversarial_share = ADVERSARIAL_SHARE if values else 1.0
+            seen = min(seen, most / effort)
         seen = effort * seen if epochs is None else epochs * len(examples)
         return cls(max(math.ceil(seen / batch_size), 2), batch_size, adversarial_share)
 

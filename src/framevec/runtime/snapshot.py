@@ -132,8 +132,8 @@ class Snapshot:
         weights = understood.belief.probabilities
         if example.intent is not None:
             weights = np.array([float(name == example.intent) for name in self.intents.names])
-        labelled = self.space.of_text(reading.wording, weights, self.known(example.slots))
-        return unit(self.vector(understood) + labelled)
+        slots = map(self.lexicon.resolved, self.known(example.slots))
+        return unit(self.vector(understood) + self.space.of_text(reading.wording, weights, slots))
 
     def encode(self, query: str | Frame) -> np.ndarray:
         if not isinstance(query, Frame):
