@@ -27,7 +27,7 @@ ROUNDS = 3
 
 def beside_peer(data: Path, reader: str) -> Iterator[list[str]]:
     train, dev, test = splits(data, "snips")
-    # Training length does not change the speed. The number of examples does, up to 128 an intent.
+    # A short training errs on the slow side, since an unsure tagger takes longer to decode.
     examples = divided(train, 2100)[0]
     model = kept_model(f"speed-{reader}", examples, text_reader=reader, epochs=0.5)
     peer = SentenceTransformer(model.training["text_reader"], device="cpu")

@@ -37,3 +37,8 @@ def test_neighbouring_spans_of_one_label_stay_apart():
     tags = tags_of(spans, offsets, {Label("date"): 0, Label("city"): 1})
     assert tags == [0, 3, 4, 3]
     assert runs_of(tags) == [Run(1, 1, 3), Run(1, 3, 4)]
+
+
+@pytest.mark.parametrize("units, count", [(2, 4), (20, 0)])
+def test_rivals_are_sought_only_while_few_tags_are_in_play(units, count):
+    assert len(Decoder(1, [(0, 0)]).rivals(np.zeros((units, 3)), [0] * units, 1.0, 4)) == count

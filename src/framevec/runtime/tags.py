@@ -19,6 +19,8 @@ UNSEEN_NEIGHBOURS = -4.0
 
 Mostly that is one long value which the tagger has broken in two.
 """
+MOST_CLOSE_TAGS = 30
+"""With more than these in play the tagger is lost, and a few rivals are slow and tell little."""
 
 
 class Run(NamedTuple):
@@ -86,9 +88,9 @@ class Decoder:
     def rivals(
         self, scores: np.ndarray, best: list[int], within: float, count: int
     ) -> list[tuple[float, list[int]]]:
-        """`likeliest`, among the tags that come this close to `best`. Empty if no other does."""
+        """`likeliest`, among the tags that come this close to `best`, if there are a few."""
         close = scores >= scores[range(len(best)), best][:, None] - within
-        if np.count_nonzero(close) == len(best):
+        if not 0 < np.count_nonzero(close) - len(best) <= MOST_CLOSE_TAGS:
             return []
         close[0, OUTSIDE] = True
         tags = np.flatnonzero(close.any(axis=0))
