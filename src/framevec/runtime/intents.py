@@ -116,6 +116,10 @@ class Intents:
     def width(self) -> int:
         return self.prototypes.shape[1]
 
+    def certain_of(self, intent: str | None) -> np.ndarray:
+        """Probabilities that leave no doubt. All are 0 if the intent is not among the names."""
+        return np.array([name == intent for name in self.names], np.float32)
+
     def scores(self, wording: np.ndarray) -> np.ndarray:
         # vecdot stays on this thread, where a matrix product would wake BLAS's own.
         nearest = np.maximum.reduceat(np.vecdot(self.anchors, wording), self.first_anchors)

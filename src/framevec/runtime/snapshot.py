@@ -94,7 +94,7 @@ class Snapshot:
     def _as_taught(self, understood: Understanding, taught: Example) -> Understanding:
         """The network never trained on an added example, so its labels are taken as given."""
         reading, slots = understood.reading, understood.slots
-        certain = np.array([float(name == taught.intent) for name in self.intents.names])
+        certain = self.intents.certain_of(taught.intent)
         if self.finds_spans and taught.text.lower() == reading.text.lower():
             slots = tuple(replace(span, confidence=1.0) for span in taught.slots)
             tags = tags_of(self.known(slots), reading.offsets, self.label_ids)
@@ -131,7 +131,7 @@ class Snapshot:
         understood = self.interpret(reading)
         weights = understood.belief.probabilities
         if example.intent is not None:
-            weights = np.array([float(name == example.intent) for name in self.intents.names])
+            weights = self.intents.certain_of(example.intent)
         slots = map(self.lexicon.resolved, self.known(example.slots))
         return unit(self.vector(understood) + self.space.of_text(reading.wording, weights, slots))
 

@@ -59,7 +59,7 @@ class BoundSpace:
         return unit(np.concatenate(parts, dtype=np.float32))
 
     def of_frame(self, frame: Frame) -> np.ndarray:
-        weights = np.array([name == frame.intent for name in self._intents.names], np.float32)
+        weights = self._intents.certain_of(frame.intent)
         # A frame that names no intent has no wording either, unless that would leave nothing.
         chosen = weights if weights.any() or frame.slots else np.ones_like(weights)
         return self.of_text(unit(chosen @ self._intents.prototypes), weights, frame.slots)
