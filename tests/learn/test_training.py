@@ -175,7 +175,7 @@ def test_a_model_of_format_1_opens_and_takes_edits(trips, tmp_path, monkeypatch)
         patch.setattr("framevec.learn.export.mapped", lambda graph: graph)
         parts = framevec.train(trips, text_reader="lstm", effort="quick").snapshot.parts
     record = parts.record("model")
-    del record["habits"], record["patterns"]
+    del record["habits"], record["patterns"], parts["values.json"]
     parts.put_record("model", record)
     Folder(tmp_path, "model", 1).write(parts)
     model = framevec.load(tmp_path)

@@ -101,3 +101,11 @@ def test_examples_of_an_out_of_scope_intent_are_used(bot):
     assert bot.parse("book a table for two in Paris").in_scope
     bot.add([Example("book a table for two in Paris", "out_of_scope")])
     assert not bot.parse("book a table for two in Paris").in_scope
+
+
+def test_a_removed_example_leaves_no_value_behind(bot, tmp_path):
+    text = "fly to Zzyzx"
+    bot.add([Example(text, "book_flight", [Span("city", role="to", start=7, end=12)])])
+    bot.remove([text])
+    bot.save(tmp_path)
+    assert not any(b"zzyzx" in file.read_bytes().lower() for file in tmp_path.glob("*.json"))

@@ -12,7 +12,8 @@ def tagged(dictionary, text, doubt=0.1):
     """The tags of a tagger that leans to "outside" everywhere."""
     offsets = find_units(text)
     scores = np.log(np.tile([1 - 2 * doubt, doubt, doubt], (len(offsets), 1)))
-    return Decoder(1, []).best(Lexicon(dictionary, [Label("x")]).favour(text, offsets, scores))
+    lexicon = Lexicon(dictionary, [Label("x")])
+    return Decoder(1, []).best(lexicon.favour(lexicon.matches(text, offsets), scores))
 
 
 def test_the_longest_listed_value_wins_in_any_case():

@@ -14,6 +14,7 @@ from framevec.runtime.lexicon import fold, joined
 from framevec.runtime.parts import Parts
 from framevec.runtime.reader import Reader, Reading
 from framevec.runtime.snapshot import Snapshot
+from framevec.runtime.values import values_of
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +32,7 @@ def first_snapshot(
     wordings = np.stack([reading.wording for reading in readings])
     Intents.gather([e.intent for e in examples], wordings, calibration).store(parts)
     parts.put_record("added", [])
+    parts.put_record("values", values_of(examples))
     snapshot = Snapshot(parts, reader)
     Bank.store(parts, examples, np.stack([*map(snapshot.example_vector, examples, readings)]))
     return snapshot
@@ -102,6 +104,7 @@ def _rebuilt(
     labels = [example.intent for example in examples]
     Intents.gather(labels, wordings, old.calibration, always).store(parts)
     parts.put_record("added", [*map(example_record, added)])
+    parts.put_record("values", values_of(examples))
     after = Snapshot(parts, before.reader)
     vectors = after.space.adopt(vectors, old.names)
     Bank.store(parts, examples, np.vstack([vectors, *map(after.example_vector, new, readings)]))

@@ -16,6 +16,9 @@ from framevec.runtime.tokens import Offsets
 LISTED_BONUS = 2.5
 REGEX_SECONDS = 1.0
 
+Match = tuple[str, int, int]
+"""A slot's name, and the first unit of a value listed for it and the one after its last."""
+
 
 def fold(text: str) -> str:
     """The form in which two wordings count as the same."""
@@ -84,9 +87,11 @@ class Lexicon:
     def resolved(self, slot: Slot) -> Slot:
         return replace(slot, value=self.resolve(slot.name, slot.value)) if slot.value else slot
 
-    def favour(self, text: str, offsets: Offsets, scores: np.ndarray) -> np.ndarray:
+    def matches(self, text: str, offsets: Offsets) -> set[Match]:
+        return {*self._looked_up(text, offsets), *self._matched(text, offsets)}
+
+    def favour(self, matches: set[Match], scores: np.ndarray) -> np.ndarray:
         """Tag log probabilities, raised where the text holds a listed value."""
-        matches = [*self._looked_up(text, offsets), *self._matched(text, offsets)]
         if not matches:
             return scores
         bonus = np.zeros_like(scores)
@@ -96,7 +101,7 @@ class Lexicon:
         scores = scores + bonus
         return scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
 
-    def _looked_up(self, text: str, offsets: Offsets) -> Iterator[tuple[str, int, int]]:
+    def _looked_up(self, text: str, offsets: Offsets) -> Iterator[Match]:
         """The longest listed values, from left to right."""
         for name, values in self._listed.items():
             covered = 0
@@ -113,7 +118,7 @@ class Lexicon:
                     covered = longest
                     yield name, first, longest
 
-    def _matched(self, text: str, offsets: Offsets) -> Iterator[tuple[str, int, int]]:
+    def _matched(self, text: str, offsets: Offsets) -> Iterator[Match]:
         """Matches of the regexes that begin and end where units do."""
         if not self._regexes:
             return

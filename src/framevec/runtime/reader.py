@@ -13,7 +13,7 @@ from framevec.data import Label, Span
 from framevec.runtime.lexicon import Lexicon
 from framevec.runtime.network import Network, in_chunks
 from framevec.runtime.parts import Parts
-from framevec.runtime.tags import runs_of
+from framevec.runtime.tags import Run, runs_of
 from framevec.runtime.tokens import Offsets, Tokenizer, Window
 
 
@@ -25,6 +25,9 @@ class Reading:
     offsets: Offsets
     tag_scores: np.ndarray
     """[units, tags] log probabilities. A model without spans has the one tag "outside"."""
+
+    def covered(self, run: Run) -> str:
+        return self.text[self.offsets[run.first][0] : self.offsets[run.stop - 1][1]]
 
     def spans(self, tags: list[int], labels: list[Label], lexicon: Lexicon) -> tuple[Span, ...]:
         """The spans that tags spell, each as confident as its least certain unit."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 
 import numpy as np
@@ -13,13 +13,15 @@ from framevec.runtime.bank import Bank, example_from
 from framevec.runtime.habits import Habits
 from framevec.runtime.intents import Belief, Intents, means_out_of_scope
 from framevec.runtime.learned_space import LearnedSpace
-from framevec.runtime.lexicon import Lexicon, fold, joined, shown_by
+from framevec.runtime.lexicon import Lexicon, Match, fold, joined, shown_by
 from framevec.runtime.parts import Parts
 from framevec.runtime.patterns import Patterns
 from framevec.runtime.reader import Reader, Reading, unit
+from framevec.runtime.referee import refereed
 from framevec.runtime.results import Guess, Parse
 from framevec.runtime.space import BoundSpace, Space
-from framevec.runtime.tags import Decoder, tags_of
+from framevec.runtime.tags import Decoder, Run, tags_of
+from framevec.runtime.values import Values
 
 RANKING_LENGTH = 10
 TAUGHT_MARGIN = 10.0
@@ -52,7 +54,8 @@ class Snapshot:
         self.lexicon = Lexicon(joined(self.dictionary, shown_by(self.added)), tagged)
         names = self.added, self.intents.names, self.label_ids
         self._habits = Habits(self.record.get("habits", {}), *names)
-        self._patterns = Patterns(self.record.get("patterns", {}), *names, self.decoder)
+        self._patterns = Patterns(self.record.get("patterns", {}), *names)
+        self._values = Values(parts.record("values") if "values.json" in parts else {})
         self._taught = {fold(example.text): example for example in self.added}
         self._refused = {name for name in self.intents.names if means_out_of_scope(name)}
 
@@ -83,13 +86,24 @@ class Snapshot:
             return Understanding(reading, Belief(np.zeros(len(self.intents.names)), 0.0), ())
         belief = self.intents.believe(reading.wording)
         scores = self._habits.weigh(reading.tag_scores, belief.probabilities)
-        scores = self.lexicon.favour(text, offsets, scores)
-        tags, scores = self._patterns.decode(scores, int(belief.probabilities.argmax()))
+        listed = self.lexicon.matches(text, offsets)
+        tags, scores = refereed(
+            self.decoder,
+            self.lexicon.favour(listed, scores),
+            partial(self._patterns.cost, int(belief.probabilities.argmax())),
+            partial(self._value_cost, reading, listed),
+        )
         reading = Reading(text, reading.wording, offsets, scores)
         slots = reading.spans(tags, self.labels, self.lexicon)
         understood = Understanding(reading, belief, slots)
         taught = self._taught.get(fold(text)) if self._taught else None
         return understood if taught is None else self._as_taught(understood, taught)
+
+    def _value_cost(self, reading: Reading, listed: set[Match], run: Run) -> float:
+        name, wording = self.labels[run.label].name, reading.covered(run)
+        if (name, run.first, run.stop) in listed or self.lexicon.resolve(name, wording) != wording:
+            return 0.0
+        return self._values.cost(name, wording)
 
     def _as_taught(self, understood: Understanding, taught: Example) -> Understanding:
         """The network never trained on an added example, so its labels are taken as given."""

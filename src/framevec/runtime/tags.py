@@ -30,6 +30,9 @@ class Run(NamedTuple):
     first: int
     stop: int
 
+    def overlaps(self, other: "Run") -> bool:
+        return self.first < other.stop and other.first < self.stop
+
 
 def begin_tag(label: int) -> int:
     return 2 * label + 1

@@ -115,7 +115,7 @@ def _swaps(example: Example) -> Iterator[Example]:
 def _only_edges_differ(tags: list[int], others: list[int]) -> bool:
     ours, theirs = runs_of(tags), runs_of(others)
     return len(ours) == len(theirs) and all(
-        one.label == other.label and one.first < other.stop and other.first < one.stop
+        one.label == other.label and one.overlaps(other)
         for one, other in zip(ours, theirs, strict=True)
     )
 
