@@ -148,6 +148,18 @@ def test_blank_spans_and_blank_listed_values_are_never_swapped_in(example):
     assert {variants.of(examples[0]).frame for _ in range(30)} == {examples[0].frame}
 
 
+def test_a_slot_with_many_related_values_gets_a_few_made_up_names(example):
+    towns = [f"{first}{last}" for first in "abcdefgh" for last in ("ton", "ham", "ford", "wick")]
+    examples = [example(f"to [{town}](city)", "go") for town in towns]
+    variants = Variants(examples, Dictionary(), Random(0))
+    words = ["broken", "market", "window"]
+    variants.draw_on(words, lambda texts: torch.ones(len(texts), 1))
+    values = [variants.of(each).slots[0].value for each in examples * 100]
+    names = [value for value in values if value not in towns]
+    assert 5 < len(names) < 40
+    assert not set(names) <= set(words)
+
+
 def test_titles_are_open_values_and_weekdays_are_not():
     reader = TextReader(open_encoder("english", []))
     values = {

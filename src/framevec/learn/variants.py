@@ -13,6 +13,10 @@ from framevec.learn.open_values import openness
 SWAP_SHARE = 0.5
 INVENTED_SHARE = 0.4
 """Of the values swapped into a wholly open slot, the share that is made of random words."""
+COINED_SHARE = 0.02
+"""The same for made-up names, in any slot. Without them a large bot knows only its own cities."""
+MANY_VALUES = 25
+"""A slot with this many values gets half that share, and one with a few hardly any."""
 STRAY_SHARE = 0.1
 NEAR_MISSES = ("intent", "swapped", "missing", "extra", "value")
 # Signs that no vocabulary has, which stand for any script that the model cannot read.
@@ -47,7 +51,7 @@ class Variants:
         self._words: list[str] = []
 
     def draw_on(self, words: Sequence[str], vectors: Callable[[Sequence[str]], Tensor]) -> None:
-        """Use an encoder's words for babble, and for slots whose values can be anything."""
+        """Use an encoder's words for babble, and for values that the examples lack."""
         self._words = [word for word in words if len(word) > 2 and self._letters.issuperset(word)]
         self._openness = openness(self._seen, vectors) if self._words else {}
 
@@ -106,7 +110,17 @@ class Variants:
     def _value(self, name: str) -> str:
         listed = self._listed[name] and self._random.random() < 0.5
         value = self._random.choice(self._listed[name] if listed else self._seen[name])
-        if not listed and self._random.random() < INVENTED_SHARE * self._openness.get(name, 0):
-            length = self._random.randint(1, min(len(value.split()) + 1, 3))
-            return " ".join(self._random.choices(self._words, k=length))
-        return value
+        if listed or not self._words:
+            return value
+        chance, count = self._random.random(), len(self._seen[name])
+        invented = INVENTED_SHARE * self._openness.get(name, 0)
+        if chance >= invented + COINED_SHARE * count / (count + MANY_VALUES):
+            return value
+        length = self._random.randint(1, min(len(value.split()) + 1, 3))
+        words = self._random.choices(self._words, k=length)
+        return " ".join(words if chance < invented else map(self._coined, words))
+
+    def _coined(self, word: str) -> str:
+        """This word's start with another's end, which the encoder reads in pieces, as a name."""
+        other = self._random.choice(self._words)
+        return word[: self._random.randint(2, 4)] + other[-self._random.randint(3, 5) :]

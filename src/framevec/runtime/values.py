@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from framevec.data import Example
 from framevec.runtime.lexicon import fold
 
-UNSEEN = 8
+UNSEEN = 30
 """Each slot is taken to have had this many more values, all new, so a small bot stays open."""
 FIRMNESS = 2.0
 MOST_COST = 6.0
