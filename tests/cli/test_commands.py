@@ -104,7 +104,9 @@ def test_the_demo(cli, bot, monkeypatch):
     monkeypatch.setattr(demo.framevec, "train", lambda data, progress: bot)  # It is this model.
     shown = cli("demo").out
     assert "book_flight(city:to=Oslo, city:from=Lisbon, date=Friday)" in shown
-    assert "Search by frame" in shown and "out of scope" in shown and "pet_policy()" in shown
+    before, after = shown.split("Add an intent")
+    assert "Search by frame" in before and "out of scope" in before
+    assert "pet_policy()" in after and "out of scope" not in after
 
 
 def test_bad_input_exits_2_with_its_cause(cli, bot_path, bot_file, tmp_path):

@@ -19,7 +19,7 @@ _CANDIDATES = [
 ]
 _FRAMES = ["book_flight(city:from=Denver, city:to=Boston)", "book_hotel(city, nights)"]
 _PETS = ["can I bring my dog", "are cats allowed on board", "what is your policy on pets"]
-_PET_QUESTION = "may my puppy come along?"
+_PET_QUESTION = "can my puppy come along?"
 
 
 def demo(
