@@ -49,6 +49,13 @@ def splits(data: Path, name: str) -> Splits:
     return Splits(train, dev, test)
 
 
+def cities_not_in(examples: Iterable[Example], data: Path) -> set[str]:
+    """Those of SNIPS that none of these examples mentions."""
+    mentioned = " ".join(example.text.lower() for example in examples)
+    names = {s.value for e in splits(data, "snips").train for s in e.slots if s.name == "city"}
+    return {name for name in names if name and name not in mentioned}
+
+
 def distinct(examples: Iterable[Example]) -> list[Example]:
     return list({example.text: example for example in examples}.values())
 

@@ -5,7 +5,7 @@ from importlib.resources import files
 from random import Random
 
 import framevec
-from benchmarks.common import arguments, kept_model, percent, print_table, splits
+from benchmarks.common import arguments, cities_not_in, kept_model, percent, print_table
 from framevec.data import Dictionary
 from framevec.tasks.metrics import share
 
@@ -35,9 +35,7 @@ ORDINARY = {
 def main() -> None:
     data = arguments(__doc__).parse_args().data
     bot = framevec.read(str(files("framevec") / "demo" / "travel.yml"))
-    mentioned = " ".join(example.text.lower() for example in bot)
-    names = {s.value for e in splits(data, "snips").train for s in e.slots if s.name == "city"}
-    unseen = sorted(name.title() for name in names if name and name not in mentioned)
+    unseen = sorted(name.title() for name in cities_not_in(bot, data))
     cities = Random(0).sample(unseen, CITIES)
     table = Dictionary(lookups={"city": [*cities, *ORDINARY]})
 

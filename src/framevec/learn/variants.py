@@ -23,6 +23,18 @@ NEAR_MISSES = ("intent", "swapped", "missing", "extra", "value")
 _STRANGE = "ᚠᚢᚦ⠓⠑⠇"
 
 
+def reworded(
+    example: Example, wordings: Sequence[str], opening: str = "", ending: str = ""
+) -> Example:
+    """The example with these words under its spans, which must be flat and in order."""
+    text, spans, copied = opening, [], 0
+    for span, wording in zip(example.slots, wordings, strict=True):
+        text += example.text[copied : span.start]
+        spans.append(replace(span, value=wording, start=len(text), end=len(text + wording)))
+        text, copied = text + wording, span.end
+    return replace(example, text=text + example.text[copied:] + ending, slots=tuple(spans))
+
+
 class Variants:
     def __init__(self, examples: Sequence[Example], dictionary: Dictionary, random: Random) -> None:
         self._random = random
@@ -60,18 +72,12 @@ class Variants:
 
         Now and then it gets a stray sign too, which tidy training data lacks and users type.
         """
-        text, spans, copied, ending = "", [], 0, ""
+        opening = ending = ""
         if self._random.random() < STRAY_SHARE and example.text[-1].isalnum():
             sign = self._random.choice(self._strays)
-            text, ending = self._random.choice([(f"{sign} ", ""), ("", sign), ("", f" {sign}")])
-        for span in example.slots:
-            wording = example.covered(span)
-            if self._random.random() < SWAP_SHARE and not wording.isspace():
-                wording = wording.replace(wording.strip(), self._value(span.name))
-            text += example.text[copied : span.start]
-            spans.append(replace(span, value=wording, start=len(text), end=len(text + wording)))
-            text, copied = text + wording, span.end
-        return replace(example, text=text + example.text[copied:] + ending, slots=tuple(spans))
+            opening, ending = self._random.choice([(f"{sign} ", ""), ("", sign), ("", f" {sign}")])
+        wordings = [self._wording(span.name, example.covered(span)) for span in example.slots]
+        return reworded(example, wordings, opening, ending)
 
     def near_miss(self, frame: Frame, kind: str) -> Frame | None:
         """A frame that is wrong in one of the ways in `NEAR_MISSES`, if this one allows it."""
@@ -106,6 +112,11 @@ class Variants:
         alphabet = self._random.choice(self._alphabets)
         lengths = [self._random.randint(3, 9) for _ in range(self._random.randint(1, 3))]
         return " ".join("".join(self._random.choices(alphabet, k=length)) for length in lengths)
+
+    def _wording(self, name: str, own: str) -> str:
+        if self._random.random() < SWAP_SHARE and not own.isspace():
+            return own.replace(own.strip(), self._value(name))
+        return own
 
     def _value(self, name: str) -> str:
         listed = self._listed[name] and self._random.random() < 0.5
