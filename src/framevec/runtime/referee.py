@@ -1,6 +1,7 @@
 """Where the tagger is torn, the tagging that is more like the examples wins."""
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
@@ -29,6 +30,7 @@ def refereed(
     lead = min(pattern_cost(found) + sum(map(value_cost, found)), MOST_LEAD)
     if not lead or not (rivals := decoder.rivals(scores, tags, lead, RIVALS)):
         return tags, scores
+    value_cost = cache(value_cost)  # Rivals mostly share their spans.
 
     def merit(rival: tuple[float, list[int]]) -> float:
         score, runs = rival[0], runs_of(rival[1])
