@@ -21,8 +21,8 @@ def run_name(name: str, effort: str = "normal", seed: int = 0) -> str:
 
 def measure(data: Path, name: str, effort: str, seed: int) -> dict[str, Any]:
     started = time.perf_counter()
-    from framevec.learn.options import Options
-    from framevec.learn.training import fit
+    from framevec.learn.config import Options
+    from framevec.learn.trainer import fit
 
     train, dev, test = splits(data, name)
     trained = fit(framevec.Dataset(train), Options(seed, effort))

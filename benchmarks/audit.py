@@ -25,9 +25,9 @@ from benchmarks.common import (
 )
 from framevec import Example
 from framevec.data import Source
-from framevec.learn.pretrained import SHORT_NAMES
-from framevec.tasks.findings import write_findings
-from framevec.tasks.metrics import share
+from framevec.learn.networks.pretrained import SHORT_NAMES
+from framevec.tasks.auditing.findings import write_findings
+from framevec.tasks.evaluation.metrics import share
 
 PLANTED_SHARE, READ_SHARE = 0.05, 0.10
 KINDS = ("intent", "dropped", "swapped")

@@ -35,7 +35,7 @@ from benchmarks.common import (
 from benchmarks.logs import log_file
 from benchmarks.server import Server, running
 from framevec.server.limits import BATCH
-from framevec.tasks.findings import Finding, write_findings
+from framevec.tasks.auditing.findings import Finding, write_findings
 
 TEXT = "book a table for 4 people at 7 pm"
 FRAMES = ["INFORM(time=7 pm)", "INFORM(num_people=4, time=7 pm)"]

@@ -17,7 +17,7 @@ from benchmarks.common import (
     splits,
 )
 from framevec import Model
-from framevec.learn.names import SHORT_NAMES
+from framevec.learn.encoder_names import SHORT_NAMES
 
 ROUNDS, SENTENCES = 3, 4000
 

@@ -24,14 +24,14 @@ from benchmarks.common import (
     print_table,
     splits,
 )
-from framevec.tasks.downstream import Task
-from framevec.tasks.vector_table import compare_vectors
-from framevec.tasks.vectors import open_vectors, train_vectors
+from framevec.tasks.word_vectors.compare import compare_vectors
+from framevec.tasks.word_vectors.downstream import Task
+from framevec.tasks.word_vectors.open import open_vectors, train_vectors
 from framevec.words import Tokenizer, Use, train_ngrams
+from framevec.words.io.text import lines_of, sentences
+from framevec.words.io.wordsets import WordSets
 from framevec.words.runs import Stopwatch
-from framevec.words.text import lines_of, sentences
 from framevec.words.vectors import unit
-from framevec.words.wordsets import WordSets
 
 METHODS = "lsa", "word2vec", "glove", "fasttext", "elmo"
 ENCODERS = "english", "bert"

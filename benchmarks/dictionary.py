@@ -7,7 +7,7 @@ from random import Random
 import framevec
 from benchmarks.common import arguments, cities_not_in, kept_model, percent, print_table
 from framevec.data import Dictionary
-from framevec.tasks.metrics import share
+from framevec.tasks.evaluation.metrics import share
 
 CITIES = 1000
 CARRIERS = [

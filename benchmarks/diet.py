@@ -19,7 +19,7 @@ from benchmarks.common import (
     whole_process,
 )
 from framevec import Dataset, Example, Span
-from framevec.tasks.outcome import placed
+from framevec.tasks.evaluation.outcome import placed
 
 DEFAULT_CONFIG = "recipe: default.v1\nlanguage: en\npipeline: null\n"
 

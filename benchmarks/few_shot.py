@@ -16,8 +16,8 @@ from benchmarks.common import (
     splits,
 )
 from framevec import Example
-from framevec.learn.names import SHORT_NAMES
-from framevec.tasks.metrics import share
+from framevec.learn.encoder_names import SHORT_NAMES
+from framevec.tasks.evaluation.metrics import share
 
 DRAWS = 3
 

@@ -6,7 +6,7 @@ from random import Random
 import framevec
 from benchmarks.common import arguments, cities_not_in, kept_model, percent, print_table, splits
 from framevec import Example, Span
-from framevec.learn.variants import reworded
+from framevec.learn.augment import reworded
 
 
 def is_city(span: Span) -> bool:
@@ -14,8 +14,8 @@ def is_city(span: Span) -> bool:
 
 
 def with_other_cities(example: Example, cities: Sequence[str], random: Random) -> Example:
-    wordings = [random.choice(cities) if is_city(s) else example.covered(s) for s in example.slots]
-    return reworded(example, wordings)
+    surfaces = [random.choice(cities) if is_city(s) else example.covered(s) for s in example.slots]
+    return reworded(example, surfaces)
 
 
 def main() -> None:

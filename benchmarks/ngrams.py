@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.common import arguments, framevec_process, print_table, seconds
 from benchmarks.contextual import corpus_split
 from framevec.words import Tokenizer, train_ngrams
-from framevec.words.text import lines_of
+from framevec.words.io.text import lines_of
 
 NLTK_LINES = 13_000
 CONTEXTS = 200

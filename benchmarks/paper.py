@@ -9,7 +9,7 @@ from typing import Any
 
 import framevec
 from benchmarks.common import arguments, kept_model, kept_result, print_table, splits
-from framevec.tasks.evaluation import VOTERS
+from framevec.tasks.evaluation.evaluate import VOTERS
 
 SETS = ["atis", "snips", "sim-m", "sim-r", "kochat"]
 QUERIES = ["text@1", "frame@1", "text@5", "frame@5"]

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from framevec.data import Example
 from framevec.formats import read, write
-from framevec.formats.inline import unmark
+from framevec.formats.syntax.inline import unmark
 
 SIZES = (50_000, 200_000)
 FILES = {"Rasa YAML": "data.yml", "JSON Lines": "data.jsonl", "CSV": "data.csv"}

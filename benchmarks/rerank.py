@@ -8,14 +8,14 @@ from benchmarks.accuracy import run_name
 from benchmarks.common import Splits, arguments, kept_model, percent, print_table, splits
 from framevec import Example, Frame, Model
 from framevec.data import Dictionary
-from framevec.learn.variants import NEAR_MISSES, Variants
-from framevec.tasks.metrics import share
+from framevec.learn.augment import NEAR_MISSES, Augmenter
+from framevec.tasks.evaluation.metrics import share
 
-Judge = Callable[[str, list[Frame]], list[float]]
+LabelErrorDetector = Callable[[str, list[Frame]], list[float]]
 PRIOR_FLOOR = 0.01
 
 
-def by_rerank(model: Model) -> Judge:
+def by_rerank(model: Model) -> LabelErrorDetector:
     def judge(text: str, frames: list[Frame]) -> list[float]:
         ranking = sorted(model.rerank(text, frames), key=lambda ranked: ranked.index)
         return [ranked.score for ranked in ranking]
@@ -23,19 +23,19 @@ def by_rerank(model: Model) -> Judge:
     return judge
 
 
-def by_cosine(model: Model) -> Judge:
+def by_cosine(model: Model) -> LabelErrorDetector:
     return lambda text, frames: [model.encode(text) @ model.encode(frame) for frame in frames]
 
 
-def near_misses(judge: Judge, train: list[Example], test: list[Example]) -> list[str]:
-    variants = Variants(train, Dictionary(), Random(0))
+def near_misses(judge: LabelErrorDetector, train: list[Example], test: list[Example]) -> list[str]:
+    augmenter = Augmenter(train, Dictionary(), Random(0))
     intents = {example.intent for example in train}
     labels = {span.label for example in train for span in example.slots}
     wins, trials = Counter[str](), Counter[str]()
     for example in test:
         if example.intent in intents and labels.issuperset(example.frame.pattern):
             for kind in NEAR_MISSES:
-                if miss := variants.near_miss(example.frame, kind):
+                if miss := augmenter.near_miss(example.frame, kind):
                     true, false = judge(example.text, [example.frame, miss])
                     wins[kind] += bool(true > false)
                     trials[kind] += 1
@@ -48,8 +48,8 @@ def pooled(first: Model, second: Model, test: list[Example]) -> Iterator[float |
     for example in test:
         ours, theirs = (model.nbest(example.text, 5) for model in (first, second))
         frames = list(dict.fromkeys(ranked.frame for ranked in ours + theirs))
-        belief = {ranked.frame: ranked.score for ranked in theirs}
-        priors = [belief.get(frame, 0.0) + PRIOR_FLOOR for frame in frames]
+        intent_scores = {ranked.frame: ranked.score for ranked in theirs}
+        priors = [intent_scores.get(frame, 0.0) + PRIOR_FLOOR for frame in frames]
         chosen = first.rerank(example.text, frames, priors)
         rights.append([ranking[0].frame == example.frame for ranking in (ours, theirs, chosen)])
     return map(share, zip(*rights, strict=True))

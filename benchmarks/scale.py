@@ -28,8 +28,8 @@ from benchmarks.common import (
 from benchmarks.local_cluster import two_nodes
 from benchmarks.logs import log_file, short_sentences
 from framevec import Frame, Index, Model
-from framevec.runtime.index.store import pieces_of
-from framevec.runtime.reader import unit
+from framevec.runtime.encoder import unit
+from framevec.runtime.search.index.store import pieces_of
 
 FRAMEVEC = sys.executable, "-m", "framevec"
 QUERIES = 200

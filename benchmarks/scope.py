@@ -17,7 +17,7 @@ from benchmarks.common import (
     splits,
 )
 from framevec import Example, Model
-from framevec.tasks.metrics import share
+from framevec.tasks.evaluation.metrics import share
 
 
 def few_shot_clinc(data: Path) -> tuple[list[Example], list[Example]]:

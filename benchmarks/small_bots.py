@@ -8,7 +8,7 @@ import framevec
 from benchmarks.common import RUNS, arguments, divided, kept_result, print_table, splits
 from benchmarks.diet import beside_rasa
 from framevec import Dataset, Example
-from framevec.tasks.folds import split
+from framevec.tasks.evaluation.cross_validation import split
 
 SETS = ["atis", "snips", "hwu64", "xsid-de"]
 EXAMPLES, FOLDS = 500, 3

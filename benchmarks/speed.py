@@ -20,7 +20,7 @@ from benchmarks.common import (
     seconds,
     splits,
 )
-from framevec.learn.names import SHORT_NAMES
+from framevec.learn.encoder_names import SHORT_NAMES
 
 ROUNDS = 3
 

@@ -125,5 +125,5 @@ def test_bad_input_exits_2_with_its_cause(cli, bot_path, bot_file, tmp_path):
 
 
 def test_a_missing_extra_gives_the_install_line(cli, bot_file, tmp_path, monkeypatch):
-    monkeypatch.setattr("framevec.data.errors.find_spec", lambda name: None)
+    monkeypatch.setattr("framevec._util.errors.find_spec", lambda name: None)
     assert 'pip install "framevec[train]"' in cli("train", bot_file, "-o", tmp_path / "m").err

@@ -8,7 +8,7 @@ import threading
 import pytest
 
 from framevec import ModelError
-from framevec.data.folder import MANIFEST, Folder
+from framevec._util.folder import MANIFEST, Folder
 
 OLD = {"one.bin": b"old one", "two.bin": b"old two"}
 NEW = {"one.bin": b"new one", "three.bin": b"new three"}
@@ -48,7 +48,7 @@ def test_a_stopped_save_leaves_the_old_version(folder, monkeypatch, write, stop)
 @pytest.mark.parametrize("name", ["bot", "new"])
 def test_a_killed_save_does_no_harm(folder, name):
     script = (
-        "import os, sys, pathlib; from framevec.data.folder import Folder;"
+        "import os, sys, pathlib; from framevec._util.folder import Folder;"
         "calls = iter([None, 9]); os.fsync = lambda _: next(calls) and os._exit(9);"
         f"Folder(pathlib.Path(sys.argv[1]), 'model', 1).write({NEW})"
     )

@@ -6,9 +6,9 @@ import pytest
 import framevec
 from framevec import Span
 from framevec.runtime.results import Hit
-from framevec.tasks.decisions import Decisions
-from framevec.tasks.findings import Finding
-from framevec.tasks.fixing import fix
+from framevec.tasks.auditing.decisions import Decisions
+from framevec.tasks.auditing.findings import Finding
+from framevec.tasks.auditing.fix import fix
 
 
 class Project:

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 import framevec
 from framevec import DataError, Example, Span
 from framevec.data import Source
-from framevec.tasks.decisions import Decisions
-from framevec.tasks.findings import Finding
-from framevec.tasks.fixing import fix
+from framevec.tasks.auditing.decisions import Decisions
+from framevec.tasks.auditing.findings import Finding
+from framevec.tasks.auditing.fix import fix
 
 TABLE = "text,intent\none,a\ntwo,a\nthree,b\n"
 

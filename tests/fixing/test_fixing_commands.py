@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from framevec.tasks.findings import write_findings
+from framevec.tasks.auditing.findings import write_findings
 
 TABLE = "text,intent\none\x1b[2J,a\ntwo,a\nthree,a\nfour,a\n"
 

@@ -4,7 +4,7 @@ import pytest
 
 from framevec.data import DataError
 from framevec.formats import read
-from framevec.formats.inline import mark
+from framevec.formats.syntax.inline import mark
 
 
 class Files:

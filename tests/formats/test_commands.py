@@ -1,4 +1,4 @@
-from framevec.cli.data import read_data
+from framevec.cli.inspect import read_data
 
 NLU = """\
 nlu:

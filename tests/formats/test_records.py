@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from framevec.formats.json_syntax import JsonFile
-from framevec.formats.offsets import Utf16
+from framevec.formats.syntax.json import JsonFile
+from framevec.formats.syntax.offsets import Utf16
 
 ROME = {"text": "to Rome", "intent": "go", "slots": [{"name": "city", "start": 3, "end": 7}]}
 LINE = json.dumps(ROME)

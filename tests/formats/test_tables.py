@@ -120,5 +120,5 @@ def test_a_bad_workbook_is_refused(files, monkeypatch):
     assert "no column is named text" in files.error("a.xlsx", content)
     assert "damaged" in files.error("a.xlsx", content[:-40])
     assert "damaged" in files.error("a.xlsx", content.replace(b"Content_Types", b"Content_Typos"))
-    monkeypatch.setattr("framevec.formats.workbook.MAX_CELLS", 3)
+    monkeypatch.setattr("framevec.formats.importers.workbook.MAX_CELLS", 3)
     assert "3 cells" in files.error("a.xlsx", content)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from framevec.data import DataError, Dataset, Dictionary, Example, Source, Span
 from framevec.data.dataset import in_sequence, outermost
 from framevec.formats import read, write
-from framevec.formats.inline import unmark
+from framevec.formats.syntax.inline import unmark
 
 SUFFIXES = [".jsonl", ".yml", ".csv", ".conll"]
 PIECES = [*"[](){}\"',;:#=-|\\ \t\n\r😀é\x85\u2028\ufeff", "](a)", '{"entity": "a"}', "O", "text"]

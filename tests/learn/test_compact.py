@@ -5,7 +5,7 @@ import pytest
 
 import framevec
 from framevec import DataError, Example, Frame
-from framevec.learn import distilling
+from framevec.learn.recipes import distill
 from framevec.tasks import compacting
 
 
@@ -14,7 +14,7 @@ def small(bot_path):
     teacher = framevec.load(bot_path)
     teacher.add([Example("engage the hyperdrive", "warp")])
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(distilling, "LEAST_SEEN", 30_000)
+        patch.setattr(distill, "MIN_SEEN", 30_000)
         return framevec.compact(teacher, ["is it windy in Porto", ""], effort="quick")
 
 
@@ -22,12 +22,12 @@ def test_it_reads_as_its_teacher_does(bot, small):
     assert framevec.evaluate(small, bot.examples).exact_match > 0.93
     assert small.parse("book a hotel in Oslo").frame == Frame.parse("book_hotel(city=Oslo)")
     assert not small.parse("xqzv wkjp").in_scope
-    assert len(small.snapshot.parts["text.onnx"]) < len(bot.snapshot.parts["text.onnx"]) / 5
+    assert len(small.pipeline.files["text.onnx"]) < len(bot.pipeline.files["text.onnx"]) / 5
 
 
 def test_it_keeps_the_examples_the_dictionary_and_what_was_added(bot, small):
     assert small.examples[:-1] == bot.examples
-    assert small.snapshot.dictionary == bot.snapshot.dictionary
+    assert small.pipeline.dictionary == bot.pipeline.dictionary
     parse = small.parse("engage the hyperdrive")
     assert (parse.intent, parse.confidence) == ("warp", 1)
 
@@ -43,7 +43,7 @@ def test_it_is_an_ordinary_model(small, cli, tmp_path):
 
 
 def test_the_command_learns_from_logs_and_spares_the_teacher(cli, bot_path, tmp_path, monkeypatch):
-    monkeypatch.setattr(distilling, "MOST_SEEN", 2000)
+    monkeypatch.setattr(distill, "MAX_SEEN", 2000)
     (logs := tmp_path / "logs.csv").write_text("id;text\n1;a room in Lima please\n")
     assert cli("compact", bot_path, "-o", tmp_path / "small", "--logs", logs).code == 0
     assert framevec.load(tmp_path / "small").training["text_reader"] == "compact"
@@ -59,7 +59,7 @@ def test_a_path_is_not_taken_for_lines(bot):
 
 
 def test_long_logs_are_sampled_from_all_over(monkeypatch):
-    monkeypatch.setattr(compacting, "MOST_LOG_LINES", 200)
+    monkeypatch.setattr(compacting, "MAX_LOG_LINES", 200)
     numbers = [int(text) for text in compacting._sample(map(str, range(10_000)), Random(0))]
     assert len(set(numbers)) == 200
     assert 4000 < np.mean(numbers) < 6000

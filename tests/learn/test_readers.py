@@ -10,12 +10,12 @@ import transformers
 
 import framevec
 from framevec import Dataset, Frame, ModelError
-from framevec.learn.bert import Bert
-from framevec.learn.lstm import learn_subwords
-from framevec.learn.options import Options
-from framevec.learn.packing import Packing
-from framevec.learn.pretrained import Checkpoint
-from framevec.learn.training import fit
+from framevec.learn.config import Options
+from framevec.learn.networks.bert import Bert
+from framevec.learn.networks.lstm import learn_subwords
+from framevec.learn.networks.packing import Packing
+from framevec.learn.networks.pretrained import Checkpoint
+from framevec.learn.trainer import fit
 
 SIZES = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "vocab_size": 200}
 

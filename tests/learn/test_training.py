@@ -6,19 +6,19 @@ import torch
 
 import framevec
 from framevec import DataError, Dataset, Example, Frame
+from framevec._util.folder import Folder
 from framevec.data import Dictionary
-from framevec.data.folder import Folder
+from framevec.learn.augment import NEAR_MISSES, Augmenter
+from framevec.learn.encoders import default_reader, open_encoder
+from framevec.learn.networks.joint import TextReader
 from framevec.learn.open_values import openness
-from framevec.learn.plan import hold_out
-from framevec.learn.readers import default_reader, open_encoder
-from framevec.learn.text_reader import TextReader
-from framevec.learn.variants import NEAR_MISSES, Variants
+from framevec.learn.schedule import hold_out
 
 
 def test_the_same_seed_gives_the_same_model_and_leaves_torch_alone(trips):
     state = torch.get_rng_state()
     one, same, other = (framevec.train(trips, seed=seed, epochs=2) for seed in (1, 1, 2))
-    assert one.snapshot.parts == same.snapshot.parts != other.snapshot.parts
+    assert one.pipeline.files == same.pipeline.files != other.pipeline.files
     assert torch.equal(state, torch.get_rng_state())
 
 
@@ -132,29 +132,29 @@ def test_holding_out_keeps_repeats_together_and_rare_intents_in():
 
 
 def test_variants_keep_offsets_and_near_misses_differ(trips):
-    variants = Variants(trips, Dictionary(), Random(0))
-    varied = [variants.of(each) for each in trips[:16] * 3]
+    augmenter = Augmenter(trips, Dictionary(), Random(0))
+    varied = [augmenter.of(each) for each in trips[:16] * 3]
     assert varied != trips[:16] * 3
     assert all(f"fly from {e.slots[0].value} to {e.slots[1].value}" in e.text for e in varied)
     assert all(e.covered(span) == span.value for e in varied for span in e.slots)
     frame = trips[1].frame
-    assert variants.near_miss(frame, "swapped") == Frame.parse("fly(origin=Oslo, goal=Rome)")
-    assert frame not in [variants.near_miss(frame, kind) for kind in NEAR_MISSES]
+    assert augmenter.near_miss(frame, "swapped") == Frame.parse("fly(origin=Oslo, goal=Rome)")
+    assert frame not in [augmenter.near_miss(frame, kind) for kind in NEAR_MISSES]
 
 
 def test_blank_spans_and_blank_listed_values_are_never_swapped_in(example):
     examples = [example("to[ ](city)[Rome](city)", "go")]
-    variants = Variants(examples, Dictionary(lookups={"city": [""]}), Random(0))
-    assert {variants.of(examples[0]).frame for _ in range(30)} == {examples[0].frame}
+    augmenter = Augmenter(examples, Dictionary(lookups={"city": [""]}), Random(0))
+    assert {augmenter.of(examples[0]).frame for _ in range(30)} == {examples[0].frame}
 
 
 def test_a_slot_with_many_related_values_gets_a_few_made_up_names(example):
     towns = [f"{first}{last}" for first in "abcdefgh" for last in ("ton", "ham", "ford", "wick")]
     examples = [example(f"to [{town}](city)", "go") for town in towns]
-    variants = Variants(examples, Dictionary(), Random(0))
+    augmenter = Augmenter(examples, Dictionary(), Random(0))
     words = ["broken", "market", "window"]
-    variants.draw_on(words, lambda texts: torch.ones(len(texts), 1))
-    values = [variants.of(each).slots[0].value for each in examples * 100]
+    augmenter.draw_on(words, lambda texts: torch.ones(len(texts), 1))
+    values = [augmenter.of(each).slots[0].value for each in examples * 100]
     names = [value for value in values if value not in towns]
     assert 5 < len(names) < 40
     assert not set(names) <= set(words)
@@ -184,8 +184,8 @@ def test_search_goes_by_labels_and_still_finds_a_mislabelled_text(trips, example
 
 def test_a_model_of_format_1_opens_and_takes_edits(trips, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("framevec.learn.export.mapped", lambda graph: graph)
-        parts = framevec.train(trips, text_reader="lstm", effort="quick").snapshot.parts
+        patch.setattr("framevec.learn.export.model.mapped", lambda graph: graph)
+        parts = framevec.train(trips, text_reader="lstm", effort="quick").pipeline.files
     record = parts.record("model")
     del record["habits"], record["patterns"], parts["values.json"]
     parts.put_record("model", record)

@@ -13,7 +13,7 @@ WORDINGS = ["fly from {0} to {1} {2}", "a hotel in {0} or {1} {2}", "rain in {0}
 def lines():
     """1,350 distinct ones."""
     choices = itertools.product(DAYS, itertools.permutations(CITIES, 2), WORDINGS)
-    return [wording.format(*cities, day) for day, cities, wording in choices]
+    return [surface.format(*cities, day) for day, cities, surface in choices]
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ import pytest
 
 import framevec
 from framevec.formats.logs import parquet
-from framevec.tasks import crew
+from framevec.tasks.bulk import executors
 
 TRIP = "fly from Dallas to Rome"
 
@@ -22,7 +22,7 @@ def table_in(path, **dialect):
 
 
 def test_records_keep_their_order_and_their_other_keys(cli, bot, bot_path, write, monkeypatch):
-    monkeypatch.setattr(crew, "ROUND_TEXTS", 2)
+    monkeypatch.setattr(executors, "ROUND_TEXTS", 2)
     given = [
         {"id": 1, "utterance": TRIP, "intent": "gold", "meta": {"tags": [1.5, None]}},
         {"id": 2},
@@ -101,7 +101,7 @@ def test_gzip_in_and_out(bot, tmp_path):
 
 
 def test_a_text_past_the_limit_is_a_bad_row(bot, write, tmp_path, monkeypatch):
-    monkeypatch.setattr(crew, "MAX_CHARACTERS", 10)
+    monkeypatch.setattr(executors, "MAX_CHARACTERS", 10)
     framevec.parse_file(bot, write("log.txt", [TRIP, "hello"]), tmp_path / "out.csv")
     long, short = table_in(tmp_path / "out.csv")
     assert (long["text"], short["intent"]) == (TRIP, "greet") and "the limit is 10" in long["error"]
@@ -133,7 +133,7 @@ def test_an_endless_pipe_gets_answers(bot_path):
 def test_a_file_that_cannot_be_read_leaves_no_output(
     cli, bot_path, tmp_path, monkeypatch, name, content, output, cause
 ):
-    monkeypatch.setattr(crew, "ROUND_TEXTS", 10**6)
+    monkeypatch.setattr(executors, "ROUND_TEXTS", 10**6)
     (tmp_path / name).write_bytes(content)
     run = cli("parse", bot_path, "--input", tmp_path / name, "-o", tmp_path / output)
     assert run.code == 2 and cause in run.err

@@ -12,8 +12,8 @@ from benchmarks.local_cluster import two_nodes
 # Small shares make several tasks and rounds out of few lines.
 SMALL_SHARES = """
 from framevec.cli.app import main
-from framevec.tasks import cluster
-cluster.TASK_TEXTS, cluster.ROUND_TASKS_A_CORE = 100, 4
+from framevec.tasks.bulk import ray_executor
+ray_executor.TASK_TEXTS, ray_executor.ROUND_TASKS_A_CORE = 100, 4
 main()
 """
 
@@ -25,7 +25,14 @@ def cluster():
 
 
 def run_losing_a_worker(cluster, *arguments):
-    command = [sys.executable, "-c", SMALL_SHARES, *map(str, arguments), "--ray", cluster.address]
+    command = [
+        sys.executable,
+        "-c",
+        SMALL_SHARES,
+        *map(str, arguments),
+        "--ray",
+        cluster.address,
+    ]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(command, env=cluster.environment, text=True, **pipes) as job:
         cluster.busy_worker(job).kill()

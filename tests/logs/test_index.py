@@ -9,8 +9,9 @@ import pytest
 import framevec
 from framevec import DataError, Example, Frame, ModelError, Slot
 from framevec.data import Source
-from framevec.runtime.index import search, shards
-from framevec.tasks import crew
+from framevec.runtime.search.index import index as search
+from framevec.runtime.search.index import shards
+from framevec.tasks.bulk import executors
 
 
 @pytest.fixture(scope="module")
@@ -64,10 +65,10 @@ def test_a_small_index_ranks_as_the_vectors_do(bot, lines, write, tmp_path):
 
 
 def test_repeats_are_read_once(bot, lines, write, tmp_path, monkeypatch):
-    monkeypatch.setattr(crew, "ROUND_TEXTS", 7)
-    read, understand_many = [], bot.snapshot.understand_many
-    spy = lambda texts: read.extend(texts) or understand_many(texts)  # noqa: E731
-    monkeypatch.setattr(bot.snapshot, "understand_many", spy)
+    monkeypatch.setattr(executors, "ROUND_TEXTS", 7)
+    read, analyze_many = [], bot.pipeline.analyze_many
+    spy = lambda texts: read.extend(texts) or analyze_many(texts)  # noqa: E731
+    monkeypatch.setattr(bot.pipeline, "understand_many", spy)
     framevec.index(bot, write("log.txt", lines[:5] * 4 + lines[:9]), tmp_path / "index")
     assert read == lines[:9]
     assert [e.times for e in framevec.open_index(tmp_path / "index", bot)] == [5] * 5 + [1] * 4

@@ -13,12 +13,13 @@ import framevec
 KILLING = """
 import itertools, json, os, signal, sys
 import faiss, framevec
-from framevec.runtime.index import shards
-from framevec.tasks import crew, indexing
+from framevec.runtime.search.index import shards
+from framevec.tasks.bulk import executors
+from framevec.tasks.bulk import indexing
 
 STEPS = {"mkdir", "replace", "truncate", "utime", "fsync"}
 STEPS |= {"executescript", "executemany", "__exit__"}
-crew.ROUND_TEXTS, shards.EXACT_ROWS, shards.SHARD_ROWS = 16, 4, 24
+executors.ROUND_TEXTS, shards.EXACT_ROWS, shards.SHARD_ROWS = 16, 4, 24
 model = framevec.load(sys.argv[1])
 
 def is_step(function):
@@ -61,7 +62,7 @@ def test_an_unfinished_index_says_so(bot, lines, write, tmp_path, monkeypatch, c
         if done:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr("framevec.tasks.crew.ROUND_TEXTS", 8)
+    monkeypatch.setattr("framevec.tasks.bulk.executors.ROUND_TEXTS", 8)
     with pytest.raises(KeyboardInterrupt):
         framevec.index(bot, write("log.txt", lines[:20]), tmp_path / "index", progress=interrupt)
     assert len(framevec.open_index(tmp_path / "index", bot)) == 8

@@ -3,7 +3,7 @@ import pytest
 
 from framevec import Example, Span
 from framevec.data import Label
-from framevec.runtime.habits import Habits, habits_of
+from framevec.runtime.slots.habits import Habits, habits_of
 
 LABELS = {Label("city", "", ""): 0, Label("artist", "", ""): 1}
 INTENTS = ["fly", "play", "added"]

@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from framevec.runtime.encoder import unit
 from framevec.runtime.intents import Calibration, Intents
-from framevec.runtime.reader import unit
 
 USUAL = Calibration(scale=20, threshold=0.5, width=0.04, neighbour_weight=0.5)
 YES, NEARLY_YES, BYE = unit(np.array([[1, 0, 0], [1, 0.1, 0], [0, 0, 1]], np.float32))

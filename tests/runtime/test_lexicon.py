@@ -2,18 +2,18 @@ import numpy as np
 import pytest
 
 from framevec.data import DataError, Dictionary, Example, Label, Span
-from framevec.runtime import lexicon
-from framevec.runtime.lexicon import Lexicon, shown_by
-from framevec.runtime.tags import Decoder
-from framevec.runtime.tokens import find_units
+from framevec.data.text import find_units
+from framevec.runtime.slots import gazetteer
+from framevec.runtime.slots.bio import Decoder
+from framevec.runtime.slots.gazetteer import Gazetteer, shown_by
 
 
 def tagged(dictionary, text, doubt=0.1):
     """The tags of a tagger that leans to "outside" everywhere."""
     offsets = find_units(text)
     scores = np.log(np.tile([1 - 2 * doubt, doubt, doubt], (len(offsets), 1)))
-    lexicon = Lexicon(dictionary, [Label("x")])
-    return Decoder(1, []).best(lexicon.favour(lexicon.matches(text, offsets), scores))
+    gazetteer = Gazetteer(dictionary, [Label("x")])
+    return Decoder(1, []).best(gazetteer.favour(gazetteer.matches(text, offsets), scores))
 
 
 def test_the_longest_listed_value_wins_in_any_case():
@@ -30,14 +30,14 @@ def test_a_regex_must_match_whole_units():
 
 
 def test_a_runaway_regex_is_stopped(monkeypatch):
-    monkeypatch.setattr(lexicon, "REGEX_SECONDS", 0.01)
+    monkeypatch.setattr(gazetteer, "REGEX_SECONDS", 0.01)
     with pytest.raises(DataError, match="regex"):
         tagged(Dictionary(regexes={"x": ["(a|aa)+$"]}), "a" * 200 + "!")
 
 
 def test_a_slots_own_synonym_beats_a_shared_one():
     synonyms = {"": {"LA": "Los Angeles"}, "state": {"la": "Louisiana"}}
-    resolve = Lexicon(Dictionary(synonyms=synonyms), []).resolve
+    resolve = Gazetteer(Dictionary(synonyms=synonyms), []).resolve
     assert resolve("city", "la") == "Los Angeles"
     assert resolve("state", "LA") == "Louisiana"
     assert resolve("city", "Rome") == "Rome"

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from framevec import Example, Span
 from framevec.data import Label
-from framevec.runtime.patterns import Patterns, patterns_of
-from framevec.runtime.referee import refereed
-from framevec.runtime.tags import Decoder
-from framevec.runtime.values import Values, values_of
+from framevec.runtime.slots.bio import Decoder
+from framevec.runtime.slots.patterns import Patterns, patterns_of
+from framevec.runtime.slots.referee import refereed
+from framevec.runtime.slots.values import Values, values_of
 
 LABELS = {Label("artist"): 0, Label("track"): 1}
 PLAY, ADDED = 0, 1
@@ -29,10 +29,10 @@ def by_patterns(scores, intent, added=()):
     return refereed(DECODER, scores, partial(patterns.cost, intent), lambda run: 0)
 
 
-def values_in(name, wordings):
+def values_in(name, surfaces):
     return [
-        Example(f"{wording} #{at}", "play", [Span(name, start=0, end=len(wording))])
-        for at, wording in enumerate(wordings)
+        Example(f"{surface} #{at}", "play", [Span(name, start=0, end=len(surface))])
+        for at, surface in enumerate(surfaces)
     ]
 
 

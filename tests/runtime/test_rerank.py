@@ -3,7 +3,7 @@ import json
 import pytest
 
 from framevec import DataError, Frame
-from framevec.runtime.candidates import frame_of
+from framevec.runtime.search.candidates import frame_of
 
 TEXT = "fly from Dallas to Rome tomorrow"
 RIGHT = "book_flight(city:from=Dallas, city:to=Rome, date=tomorrow)"

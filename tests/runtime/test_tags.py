@@ -6,7 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from framevec.data import Label, Span
-from framevec.runtime.tags import UNSEEN_NEIGHBOURS, Decoder, Run, neighbours, runs_of, tags_of
+from framevec.runtime.slots.bio import (
+    UNSEEN_NEIGHBOURS,
+    Decoder,
+    TokenSpan,
+    neighbours,
+    tags_of,
+    token_spans,
+)
 
 
 def is_well_formed(tags):
@@ -20,7 +27,7 @@ def test_viterbi_agrees_with_trying_everything(seed, units, tag_count, count):
     seen = [(0, 1)] if tag_count == 5 else []
 
     def total(tags):
-        unseen = [pair for pair in neighbours(runs_of(tags)) if pair not in seen]
+        unseen = [pair for pair in neighbours(token_spans(tags)) if pair not in seen]
         return scores[range(units), tags].sum() + UNSEEN_NEIGHBOURS * len(unseen)
 
     expected = sorted(((total(tags), list(tags)) for tags in options), reverse=True)
@@ -36,7 +43,7 @@ def test_neighbouring_spans_of_one_label_stay_apart():
     spans = [Span("city", start=2, end=11), Span("city", start=12, end=16)]
     tags = tags_of(spans, offsets, {Label("date"): 0, Label("city"): 1})
     assert tags == [0, 3, 4, 3]
-    assert runs_of(tags) == [Run(1, 1, 3), Run(1, 3, 4)]
+    assert token_spans(tags) == [TokenSpan(1, 1, 3), TokenSpan(1, 3, 4)]
 
 
 @pytest.mark.parametrize("units, count", [(2, 4), (20, 0)])

@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from framevec import DataError
-from framevec.learn.pretrained import Checkpoint
-from framevec.runtime.tokens import MAX_CHARACTERS, Tokenizer, find_units
+from framevec.data.text import find_units
+from framevec.learn.networks.pretrained import Checkpoint
+from framevec.runtime.tokenizer import MAX_CHARACTERS, Tokenizer
 
 texts = st.text() | st.text(alphabet="ab 1.\u0301\u200b北京서울ไทย😀\ud83d\n")
 

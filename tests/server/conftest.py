@@ -16,8 +16,8 @@ from playwright.sync_api import sync_playwright
 import framevec
 from framevec import Example, Span
 from framevec.data import Source
-from framevec.tasks.findings import Finding, write_findings
-from framevec.tasks.suggestion import Suggestion
+from framevec.tasks.auditing.findings import Finding, write_findings
+from framevec.tasks.discovery.suggest import Suggestion
 
 HOSTILE = "</script><script>window.attacked = 1</script><img src=x onerror='window.attacked = 1'>"
 HOSTILE_INTENT = "<script>window.attacked = 1</script>"

@@ -5,9 +5,9 @@ import pytest
 from playwright.sync_api import expect
 
 from framevec import Example
-from framevec.runtime.reader import unit
-from framevec.tasks import mapping
-from framevec.tasks.layout import lay_out
+from framevec.runtime.encoder import unit
+from framevec.tasks.discovery import map as mapping
+from framevec.tasks.discovery.tsne import lay_out
 
 
 def nearest_other(places):

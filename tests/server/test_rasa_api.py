@@ -1,7 +1,7 @@
 import pytest
 
 from framevec.runtime.results import Guess, Parse
-from framevec.server.rasa_reply import reply_to, reply_to_payload
+from framevec.server.rasa import reply_to, reply_to_payload
 
 
 def parsed(server, text):

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 import framevec
 from framevec import Example, Frame
 from framevec.server.review import suggestions_in
-from framevec.tasks.decisions import Decisions
+from framevec.tasks.auditing.decisions import Decisions
 
 
 @pytest.fixture

@@ -137,5 +137,5 @@ def test_a_missing_extra_gives_the_install_line(cli, bot_path, monkeypatch):
     def without_fastapi(name):
         return None if name == "fastapi" else find_spec(name)
 
-    monkeypatch.setattr("framevec.data.errors.find_spec", without_fastapi)
+    monkeypatch.setattr("framevec._util.errors.find_spec", without_fastapi)
     assert "framevec[serve]" in cli("serve", bot_path).err

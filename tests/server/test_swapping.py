@@ -6,8 +6,8 @@ import pytest
 
 import framevec
 from framevec import Example
-from framevec.runtime.parts import model_folder
-from framevec.server.live_model import LiveModel
+from framevec.runtime.storage import model_folder
+from framevec.server.reload.model import LiveModel
 
 PIZZA = Example("one large pizza please", "order_pizza")
 

@@ -5,7 +5,7 @@ import pytest
 import framevec
 from framevec import Example, Span
 from framevec.data import Source
-from framevec.tasks.folds import split
+from framevec.tasks.evaluation.cross_validation import split
 
 CITIES = ["Rome", "Oslo", "Lima", "Cairo", "Paris", "Tokyo"]
 

@@ -10,10 +10,10 @@ from seqeval.metrics import f1_score
 from framevec import Example, Span
 from framevec.data import Label
 from framevec.runtime.results import Parse
-from framevec.tasks import metrics
 from framevec.tasks.comparison import compare
-from framevec.tasks.evaluation import Evaluation
-from framevec.tasks.outcome import Outcome
+from framevec.tasks.evaluation import metrics
+from framevec.tasks.evaluation.evaluate import Evaluation
+from framevec.tasks.evaluation.outcome import Outcome
 
 CITY = (Label("city"),)
 

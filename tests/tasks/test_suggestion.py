@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import framevec
-from framevec.tasks import suggestion
-from framevec.tasks.neighbours import Graph, covering_gains
+from framevec.tasks.discovery import suggest as suggestion
+from framevec.tasks.discovery.knn import Graph, covering_gains
 
 PIZZAS = [
     f"order a {kind} pizza"
@@ -59,7 +59,7 @@ def test_an_index_gives_the_same_without_reading_again(cli, bot, bot_path, tmp_p
 
     index = framevec.open_index(tmp_path / "index", bot)
     with monkeypatch.context() as patch:
-        patch.setattr(bot.snapshot, "reader", None)
+        patch.setattr(bot.pipeline, "reader", None)
         found = framevec.suggest(bot, index)
     assert {(e.text, e.frame, e.count, e.source) for e in found} == {
         (e.text, e.frame, e.count, e.source) for e in expected

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from framevec.tasks.vectors import train_vectors
+from framevec.tasks.word_vectors.open import train_vectors
 from framevec.words import WordVectors
 
 TOPICS = {

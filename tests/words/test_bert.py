@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 
 import framevec
 from framevec import Example
-from framevec.learn import resume
-from framevec.learn.bert_training import Batches, Sentences
-from framevec.learn.lstm import learn_subwords
-from framevec.learn.masked import mask_tokens
-from framevec.learn.pretrained import Checkpoint
-from framevec.tasks.vectors import open_vectors, train_vectors
+from framevec.learn.lm import checkpoints
+from framevec.learn.lm.bert_training import Batches, Sentences
+from framevec.learn.lm.masked import mask_tokens
+from framevec.learn.networks.lstm import learn_subwords
+from framevec.learn.networks.pretrained import Checkpoint
+from framevec.tasks.word_vectors.open import open_vectors, train_vectors
 from framevec.words import Use, WordVectors
 from framevec.words.settings import Settings
 from framevec.words.vectors import unit
@@ -60,7 +60,7 @@ def test_a_new_encoder_learns_resumes_and_reads_for_a_parser(
 ):
     options = {"epochs": 2, "rate": 0.01, "next_sentence": True, **SMALL}
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(resume, "INTERVAL", 0)
+        patch.setattr(checkpoints, "INTERVAL", 0)
         train_vectors(two_senses, output=tmp_path / "bert", progress=stop_at(3), **options)
     train_vectors(two_senses, output=tmp_path / "bert", **options)
     vectors = WordVectors.load(tmp_path / "bert")

@@ -5,11 +5,11 @@ import torch
 import framevec
 from framevec import DataError, Dataset, Example, ModelError, Span
 from framevec.data import Dictionary
-from framevec.learn.contexts import elmo_of
-from framevec.learn.options import Options
-from framevec.learn.training import fit
-from framevec.tasks.downstream import Task
-from framevec.tasks.symbolic import SymbolicParser
+from framevec.learn.config import Options
+from framevec.learn.lm.contexts import elmo_of
+from framevec.learn.trainer import fit
+from framevec.tasks.word_vectors.downstream import Task
+from framevec.tasks.word_vectors.symbolic import SymbolicParser
 from framevec.words import WordVectors
 
 
@@ -78,7 +78,7 @@ def test_a_parser_on_elmo_learns_its_mix_and_exports_faithfully(elmo_path, seen,
     model = trained.model(int8=False)
     with torch.no_grad():
         expected = reader.read(texts).vectors.numpy()
-    found = [model.snapshot.reader(text).wording for text in texts]
+    found = [model.pipeline.reader(text).embedding for text in texts]
     assert np.array(found) == pytest.approx(expected, abs=1e-3)
 
 

@@ -8,17 +8,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from framevec import DataError, ModelError
-from framevec.learn import resume
-from framevec.learn.contexts import elmo_of
-from framevec.learn.elmo import Elmo
-from framevec.learn.elmo_training import LanguageModels, spellings
-from framevec.learn.packing import Packing
-from framevec.learn.sampled_softmax import SampledSoftmax
-from framevec.learn.word_tokens import byte_tokenizer
-from framevec.tasks.vectors import train_vectors
+from framevec.learn.lm import checkpoints
+from framevec.learn.lm.contexts import elmo_of
+from framevec.learn.lm.elmo import Elmo
+from framevec.learn.lm.elmo_training import LanguageModels, spellings
+from framevec.learn.lm.sampled_softmax import SampledSoftmax
+from framevec.learn.lm.word_tokens import byte_tokenizer
+from framevec.learn.networks.packing import Packing
+from framevec.tasks.word_vectors.open import train_vectors
 from framevec.words import Tokenizer, Use, WordVectors, train_ngrams
 from framevec.words.corpus import Corpus
-from framevec.words.text import lines_of
+from framevec.words.io.text import lines_of
 
 TINY = {"method": "elmo", "dim": 8, "epochs": 1, "threads": 1}
 
@@ -102,7 +102,8 @@ def test_a_word_is_found_in_a_text_longer_than_the_window(elmo_path, before, aft
 
 def test_queries_need_no_torch(elmo_path):
     script = (
-        "import sys; from framevec import words; from framevec.tasks.vectors import open_vectors;"
+        "import sys\n"
+        "from framevec import words; from framevec.tasks.word_vectors.open import open_vectors;"
         "assert words.similar_uses(open_vectors(sys.argv[1]), 'play', 'the play');"
         "assert not {'torch', 'numba'} & set(sys.modules)"
     )
@@ -110,7 +111,7 @@ def test_queries_need_no_torch(elmo_path):
 
 
 def test_a_stopped_run_resumes_to_the_same_weights(two_senses, tmp_path, monkeypatch, stop_at):
-    monkeypatch.setattr(resume, "INTERVAL", 0)
+    monkeypatch.setattr(checkpoints, "INTERVAL", 0)
     output, steps = tmp_path / "elmo", []
     with pytest.raises(KeyboardInterrupt):
         train_vectors(two_senses, output=output, progress=stop_at(4), **TINY)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from framevec.data import DataError
 from framevec.words import WordVectors, train
-from framevec.words.wordsets import read_analogies, read_pairs
+from framevec.words.io.wordsets import read_analogies, read_pairs
 
 
 def test_analogies_by_section_with_coverage(royals, write):

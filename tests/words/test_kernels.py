@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from framevec.data.progress import silent
+from framevec._util.progress import silent
 from framevec.words import cooccurrence, fasttext, glove, lsa, word2vec
 from framevec.words.corpus import Corpus
 from framevec.words.rows import floats, random_table
@@ -103,7 +103,7 @@ def test_ngrams_have_equal_keys_exactly_when_they_are_equal():
 
 
 def test_past_the_limit_the_most_used_ngrams_stay(monkeypatch):
-    monkeypatch.setattr(fasttext, "MOST_NGRAMS", 1)
+    monkeypatch.setattr(fasttext, "MAX_NGRAMS", 1)
     keys, parts, starts = fasttext.decompose(["abx", "q", "aby"])
     assert (len(keys), parts.tolist(), starts.tolist()) == (1, [0, 3, 1, 2, 3], [0, 2, 3, 5])
 

@@ -174,6 +174,6 @@ def test_bad_requests_are_refused(text, write, tmp_path, monkeypatch):
         train_ngrams(write("...\n"))
     with pytest.raises(ModelError, match="Compress it afterwards"):
         train_ngrams(text).save(tmp_path / "lm.arpa.gz")
-    monkeypatch.setattr(smoothing, "MOST_NGRAMS", 3000)
+    monkeypatch.setattr(smoothing, "MAX_NGRAMS", 3000)
     with pytest.raises(DataError, match="the limit is 1,000"):
         train_ngrams(text)

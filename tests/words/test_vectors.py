@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from framevec._util.folder import Folder
 from framevec.data import DataError, ModelError
-from framevec.data.folder import Folder
 from framevec.words import WordVectors
 from framevec.words.subwords import ngram_keys
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from framevec import DataError
-from framevec.words.text import sentences
+from framevec.words.io.text import sentences
 from framevec.words.wic import Wic, best_threshold
 
 SPORT, STAGE = "team goal coach of the play", "actor drama of the play for stage"

@@ -7,20 +7,20 @@ import sys
 import typer
 
 from framevec.cli import (
-    building,
-    compacting,
-    curation,
-    data,
+    audit,
+    compact,
     demo,
-    evaluation,
-    fixing,
-    indexing,
-    queries,
-    reranking,
+    evaluate,
+    fix,
+    index,
+    inspect,
+    parse,
+    rerank,
     screen,
-    serving,
-    words,
+    serve,
+    train,
 )
+from framevec.cli.words import query as words
 from framevec.data import FramevecError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -32,24 +32,24 @@ def framevec() -> None:
 
 
 app.command()(demo.demo)
-app.command()(data.inspect)
-app.command()(data.convert)
-app.command()(building.train)
-app.command()(queries.parse)
-app.command()(queries.search)
-app.command()(reranking.rerank)
-app.command("eval")(evaluation.evaluate)
-app.command()(building.add)
-app.command()(building.remove)
-app.command()(building.threshold)
-app.command()(curation.audit)
-app.command()(fixing.review)
-app.command()(fixing.fix)
-app.command()(curation.suggest)
-app.command()(indexing.index)
-app.command()(compacting.compact)
-app.command()(serving.serve)
-app.command("map")(serving.map_)
+app.command()(inspect.inspect)
+app.command()(inspect.convert)
+app.command()(train.train)
+app.command()(parse.parse)
+app.command()(parse.search)
+app.command()(rerank.rerank)
+app.command("eval")(evaluate.evaluate)
+app.command()(train.add)
+app.command()(train.remove)
+app.command()(train.threshold)
+app.command()(audit.audit)
+app.command()(fix.review)
+app.command()(fix.fix)
+app.command()(audit.suggest)
+app.command()(index.index)
+app.command()(compact.compact)
+app.command()(serve.serve)
+app.command("map")(serve.map_)
 app.add_typer(words.app, name="words")
 
 

@@ -28,7 +28,7 @@ def demo(
     ] = None,
 ) -> None:
     """Train a small travel bot, and show what it can do."""
-    from framevec.runtime.parts import model_folder
+    from framevec.runtime.storage import model_folder
 
     if output:
         model_folder(output).check_writable()

@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from framevec.data.progress import Progress
+from framevec._util.progress import Progress
 
 BAD_INPUT = 2
 

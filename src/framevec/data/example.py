@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from framevec.data.errors import DataError
+from framevec._util.errors import DataError
 from framevec.data.frame import Frame, Span
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from framevec.data.errors import DataError
+from framevec._util.errors import DataError
 
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _INTENT = r'[^\s"(][^(]*'

@@ -14,7 +14,7 @@ MAX_FILLINGS = 8
 class Entry(NamedTuple):
     """One way to say a slot's value."""
 
-    wording: str
+    surface: str
     value: str
 
 
@@ -36,10 +36,10 @@ class Template(Example):
 
     def _with(self, entries: Iterable[Entry]) -> Example:
         text, spans, done = "", [], 0
-        for place, (wording, value) in zip(self.slots, entries, strict=True):
+        for place, (surface, value) in zip(self.slots, entries, strict=True):
             text += self.text[done : place.start]
-            spans.append(Span(place.name, value, start=len(text), end=len(text) + len(wording)))
-            text += wording
+            spans.append(Span(place.name, value, start=len(text), end=len(text) + len(surface)))
+            text += surface
             done = place.end
         text += self.text[done:]
         return Example(text, self.intent, tuple(spans), self.source, self.language, self.split)

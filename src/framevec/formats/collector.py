@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from framevec._util.errors import unknown_name
 from framevec.data import Dataset, Example, Notice, Source, Span
-from framevec.data.errors import unknown_name
 from framevec.data.template import Entry, Template
 from framevec.formats.listing import SPLITS
-from framevec.formats.patterns import MAX_REGEXES, regex_fault
+from framevec.formats.syntax.regexes import MAX_REGEXES, regex_fault
 
 ANY_SLOT = ""
 
@@ -74,22 +74,22 @@ class Collector:
     def declare(self, intent: str, contexts: Iterable[str] = ()) -> None:
         self.dataset.declared_intents[intent] = frozenset(contexts)
 
-    def add_lookup(self, slot: str, wording: str) -> None:
-        if wording := wording.strip():
-            self._lookups[slot][wording] = None
+    def add_lookup(self, slot: str, surface: str) -> None:
+        if surface := surface.strip():
+            self._lookups[slot][surface] = None
 
-    def add_synonym(self, source: Source, slot: str, wording: str, value: str) -> None:
-        if wording != value:
-            known = self.dataset.dictionary.synonyms.setdefault(slot, {}).setdefault(wording, value)
+    def add_synonym(self, source: Source, slot: str, surface: str, value: str) -> None:
+        if surface != value:
+            known = self.dataset.dictionary.synonyms.setdefault(slot, {}).setdefault(surface, value)
             if known != value:
-                self.skip(source, f"{wording!r} is already a synonym of {known!r}, not {value!r}")
+                self.skip(source, f"{surface!r} is already a synonym of {known!r}, not {value!r}")
 
     def add_entries(self, source: Source, slots: Iterable[str], entries: Sequence[Entry]) -> None:
         """Keep the values of an entity type under each slot that has this type."""
         for slot in slots:
-            for wording, value in entries:
-                self.add_lookup(slot, wording)
-                self.add_synonym(source, slot, wording, value)
+            for surface, value in entries:
+                self.add_lookup(slot, surface)
+                self.add_synonym(source, slot, surface, value)
 
     def add_regex(self, source: Source, slot: str, pattern: str) -> None:
         regexes = self.dataset.dictionary.regexes
@@ -141,8 +141,8 @@ class Collector:
 
 def entries_of(value: str, synonyms: Iterable[str]) -> list[Entry]:
     """The ways to say a value, its own spelling first."""
-    wordings = dict.fromkeys(map(str.strip, (value, *synonyms)))
-    return [Entry(wording, value.strip() or wording) for wording in wordings if wording]
+    surfaces = dict.fromkeys(map(str.strip, (value, *synonyms)))
+    return [Entry(surface, value.strip() or surface) for surface in surfaces if surface]
 
 
 def _language_key(language: str) -> str:

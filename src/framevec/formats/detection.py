@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
-from framevec.formats import (
+from framevec.formats.collector import Collector
+from framevec.formats.document import YAML_SUFFIXES, Document
+from framevec.formats.importers import (
     alexa,
     atis_iob,
     clinc,
@@ -28,8 +30,6 @@ from framevec.formats import (
     snips,
     workbook,
 )
-from framevec.formats.collector import Collector
-from framevec.formats.document import YAML_SUFFIXES, Document
 
 
 class FileFormat(Protocol):

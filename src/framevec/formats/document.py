@@ -11,8 +11,8 @@ from itertools import islice
 from pathlib import PurePath
 
 from framevec.data import DataError, Notice, Source
-from framevec.formats.json_syntax import JsonFile
-from framevec.formats.record import TOP_LIST, Record
+from framevec.formats.syntax.json import JsonFile
+from framevec.formats.syntax.record import TOP_LIST, Record
 
 MAX_UNPACKED_BYTES = 512 * 2**20
 HEAD_CHARACTERS = 2**18

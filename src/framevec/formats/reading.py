@@ -7,10 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from framevec.data import DataError, Dataset, Dictionary
-from framevec.formats import detection, listing, plain_text, yaml_syntax
+from framevec.formats import detection, listing
 from framevec.formats.collector import Collector
 from framevec.formats.detection import FileFormat
 from framevec.formats.document import YAML_SUFFIXES, Document
+from framevec.formats.importers import plain_text
+from framevec.formats.syntax import yaml as yaml_syntax
 
 PathLike = str | os.PathLike[str]
 

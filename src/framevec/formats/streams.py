@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from framevec.data import DataError, Source
-from framevec.formats.json_syntax import record_on
-from framevec.formats.record import Record
+from framevec.formats.syntax.json import record_on
+from framevec.formats.syntax.record import Record
 
 STANDARD_INPUT = Path("-")
 MAX_LINE_CHARACTERS = 4_000_000

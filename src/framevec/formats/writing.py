@@ -7,12 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from framevec._util.errors import unknown_name
+from framevec._util.files import check_replaceable, replacing
 from framevec.data import DataError, Dataset, Example, Notice
-from framevec.data.errors import unknown_name
-from framevec.data.files import check_replaceable, replacing
 from framevec.data.template import Template
-from framevec.formats.writers import conll, csv, jsonl, rasa
-from framevec.formats.writers.losses import Losses
+from framevec.formats.exporters import conll, csv, jsonl, rasa
+from framevec.formats.exporters.losses import Losses
 
 
 class Writer(Protocol):

@@ -11,8 +11,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from framevec._util.progress import Progress
 from framevec.data import ModelError
-from framevec.data.progress import Progress
 
 WARM_UP = 0.08
 WEIGHT_DECAY = 0.01

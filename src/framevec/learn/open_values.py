@@ -6,7 +6,7 @@ import tokenizers
 from torch import Tensor
 
 COMMON_TOKENS = 20_000
-LEAST_VALUES, SAMPLED_VALUES = 5, 40
+MIN_VALUES, SAMPLED_VALUES = 5, 40
 UNRELATED, RELATED = 0.15, 0.3
 """The mean cosine between values: film titles have the first, and cities more than the second."""
 ENOUGH_VALUES = 50
@@ -19,7 +19,7 @@ def openness(
     """For each slot, from 0 to 1: how few its values are, and how little they have in common."""
     found = {}
     for name, written in values.items():
-        if len(distinct := sorted({value.lower() for value in written})) >= LEAST_VALUES:
+        if len(distinct := sorted({value.lower() for value in written})) >= MIN_VALUES:
             sample = vectors(distinct[:: len(distinct) // SAMPLED_VALUES + 1])
             cosine = float((sample @ sample.T).triu(1).sum()) * 2 / len(sample) / (len(sample) - 1)
             unrelated = min(max((RELATED - cosine) / (RELATED - UNRELATED), 0), 1)

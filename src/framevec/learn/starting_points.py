@@ -4,21 +4,21 @@ import logging
 from collections.abc import Sequence
 from random import Random
 
-from framevec.data.progress import Progress
+from framevec._util.progress import Progress
 from framevec.formats import read
-from framevec.learn.bert_training import pretrained_on
-from framevec.learn.contexts import elmo_of
-from framevec.learn.encoder import Encoder
-from framevec.learn.names import names_an_encoder
-from framevec.learn.on_vectors import OnElmo, OnEncoder, on_static
-from framevec.learn.readers import open_encoder
-from framevec.learn.resume import Run
+from framevec.learn.encoder_names import names_an_encoder
+from framevec.learn.encoders import open_encoder
+from framevec.learn.lm.bert_training import pretrained_on
+from framevec.learn.lm.checkpoints import Run
+from framevec.learn.lm.contexts import elmo_of
+from framevec.learn.networks.encoder import Encoder
+from framevec.learn.networks.on_vectors import OnElmo, OnEncoder, on_static
 from framevec.words.settings import Method, Settings
 from framevec.words.vectors import WordVectors
 
 log = logging.getLogger(__name__)
 
-MOST_LOG_LINES = 50_000
+MAX_LOG_LINES = 50_000
 
 
 def on_vectors(name: str, texts: Sequence[str], freeze: bool) -> Encoder:
@@ -36,12 +36,12 @@ def adapted(
 ) -> Encoder:
     """The encoder after masked-language training on the logs."""
     lines = list(dict.fromkeys(example.text for example in read(logs).for_training()))
-    if len(lines) > MOST_LOG_LINES:
+    if len(lines) > MAX_LOG_LINES:
         log.info(
-            f"Adapting to {MOST_LOG_LINES:,} of the {len(lines):,} distinct lines. "
+            f"Adapting to {MAX_LOG_LINES:,} of the {len(lines):,} distinct lines. "
             "`framevec words train --method bert` takes any number."
         )
-        lines = Random(seed).sample(lines, MOST_LOG_LINES)
+        lines = Random(seed).sample(lines, MAX_LOG_LINES)
 
     def adapting(stage: str, done: int, total: int) -> None:
         progress("Adapting", done, total)

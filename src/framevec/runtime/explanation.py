@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from framevec.data import DataError, Frame
+from framevec.runtime.pipeline import Analysis, Pipeline
 from framevec.runtime.results import Hit, Parse, Ranked
-from framevec.runtime.snapshot import Snapshot, Understanding
 
 EXPLAINING_EXAMPLES = 3
 MAX_NBEST = 100
@@ -31,13 +31,15 @@ class Explained(NamedTuple):
     neighbours: list[Hit] | None
 
     @staticmethod
-    def of(extras: Extras, snapshot: Snapshot, understood: Understanding) -> Explained:
-        parse, frames, hits = snapshot.parse_of(understood), None, None
+    def of(extras: Extras, pipeline: Pipeline, analysis: Analysis) -> Explained:
+        parse, frames, hits = pipeline.parse_of(analysis), None, None
         if extras.nbest is not None:
-            frames = likeliest_frames(snapshot, understood, extras.nbest)
+            frames = likeliest_frames(pipeline, analysis, extras.nbest)
         if extras.explain:
-            vector, text = snapshot.vector(understood), parse.text
-            hits = snapshot.bank.nearest(vector, EXPLAINING_EXAMPLES, text) if text.strip() else []
+            vector, text = pipeline.vector(analysis), parse.text
+            hits = (
+                pipeline.examples.nearest(vector, EXPLAINING_EXAMPLES, text) if text.strip() else []
+            )
         return Explained(parse, frames, hits)
 
     def to_json(self) -> dict[str, Any]:
@@ -48,18 +50,18 @@ class Explained(NamedTuple):
         return record
 
 
-def likeliest_frames(snapshot: Snapshot, understood: Understanding, count: int) -> list[Ranked]:
+def likeliest_frames(pipeline: Pipeline, analysis: Analysis, count: int) -> list[Ranked]:
     if not 1 <= count <= MAX_NBEST:
         raise DataError(f"Ask for 1 to {MAX_NBEST} frames, not {count}.")
-    reading, probabilities = understood.reading, understood.belief.probabilities
+    encoding, probabilities = analysis.encoding, analysis.intent_scores.probabilities
     taggings = {
-        reading.spans(tags, snapshot.labels, snapshot.lexicon): math.exp(score)
-        for score, tags in snapshot.decoder.likeliest(reading.tag_scores, count)
+        encoding.spans(tags, pipeline.labels, pipeline.gazetteer): math.exp(score)
+        for score, tags in pipeline.decoder.likeliest(encoding.tag_scores, count)
     }
     frames: dict[Frame, float] = {}
     for index in np.argsort(-probabilities)[:count]:
         for spans, probability in taggings.items():
-            frame = Frame(snapshot.intents.names[index], spans)
+            frame = Frame(pipeline.intents.names[index], spans)
             frames.setdefault(frame, probability * float(probabilities[index]))
     best = sorted(frames.items(), key=lambda pair: -pair[1])[:count]
     return [Ranked(index, frame, score) for index, (frame, score) in enumerate(best)]

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from framevec.runtime.parts import Parts
-from framevec.runtime.reader import unit
+from framevec.runtime.encoder import unit
+from framevec.runtime.storage import ModelFiles
 
 ANCHORS = 2048
 """About how many examples a text is compared with, which keeps a parse fast on any data set."""
-LEAST_ANCHORS_AN_INTENT, MOST_ANCHORS_AN_INTENT = 16, 128
+MIN_ANCHORS_AN_INTENT, MAX_ANCHORS_AN_INTENT = 16, 128
 
 WITNESSES = 4000
 """About how many examples have a say in whether an anchor is contested."""
@@ -50,7 +50,7 @@ class Calibration:
         return odds / (odds.sum(axis=-1, keepdims=True) * (1 + strangeness))
 
 
-class Belief(NamedTuple):
+class IntentScores(NamedTuple):
     probabilities: np.ndarray
     """One for each intent. What they lack of 1 is the chance that none of them is meant."""
     familiarity: float
@@ -71,7 +71,7 @@ class Intents:
     def gather(
         cls,
         labels: Sequence[str | None],
-        wordings: np.ndarray,
+        embeddings: np.ndarray,
         calibration: Calibration,
         always: Collection[int] = (),
     ) -> Intents:
@@ -82,35 +82,35 @@ class Intents:
         if len(rows) > 1:
             rows.pop(None, None)
         names = sorted(rows, key=str)
-        most = min(max(ANCHORS // len(names), LEAST_ANCHORS_AN_INTENT), MOST_ANCHORS_AN_INTENT)
+        most = min(max(ANCHORS // len(names), MIN_ANCHORS_AN_INTENT), MAX_ANCHORS_AN_INTENT)
         anchors = []
         shrink = CONTESTED_SHRINK * (1 - calibration.neighbour_weight)
         stride = len(labels) // WITNESSES + 1
-        witnesses, testimony = wordings[::stride], np.array(labels[::stride], object)
+        witnesses, testimony = embeddings[::stride], np.array(labels[::stride], object)
         for name in names:
-            spread = _spread(wordings[rows[name]], most)
+            spread = _spread(embeddings[rows[name]], most)
             kept = [row for at, row in enumerate(rows[name]) if at in spread or row in always]
-            lengths = 1 - shrink * _dissent(wordings[kept] @ witnesses.T, testimony == name)
+            lengths = 1 - shrink * _dissent(embeddings[kept] @ witnesses.T, testimony == name)
             lengths[[row in always for row in kept]] = 1
-            anchors.append(wordings[kept] * lengths[:, None])
-        centres = [wordings[rows[name]].mean(axis=0) for name in names]
+            anchors.append(embeddings[kept] * lengths[:, None])
+        centres = [embeddings[rows[name]].mean(axis=0) for name in names]
         first_anchors = np.cumsum([0, *map(len, anchors[:-1])])
         return cls(names, unit(np.stack(centres)), np.vstack(anchors), first_anchors, calibration)
 
     @classmethod
-    def open(cls, parts: Parts) -> Intents:
-        record = parts.record("intents")
-        prototypes, anchors = parts.array("prototypes"), parts.array("anchors")
+    def open(cls, files: ModelFiles) -> Intents:
+        record = files.record("intents")
+        prototypes, anchors = files.array("prototypes"), files.array("anchors")
         calibration = Calibration(**record["calibration"])
         return cls(
             record["names"], prototypes, anchors, np.array(record["first_anchors"]), calibration
         )
 
-    def store(self, parts: Parts) -> None:
+    def store(self, files: ModelFiles) -> None:
         record = {"names": self.names, "first_anchors": self.first_anchors.tolist()}
-        parts.put_record("intents", record | {"calibration": vars(self.calibration)})
-        parts.put_array("prototypes", self.prototypes)
-        parts.put_array("anchors", self.anchors)
+        files.put_record("intents", record | {"calibration": vars(self.calibration)})
+        files.put_array("prototypes", self.prototypes)
+        files.put_array("anchors", self.anchors)
 
     @property
     def width(self) -> int:
@@ -120,15 +120,15 @@ class Intents:
         """Probabilities that leave no doubt. All are 0 if the intent is not among the names."""
         return np.array([name == intent for name in self.names], np.float32)
 
-    def scores(self, wording: np.ndarray) -> np.ndarray:
+    def scores(self, embedding: np.ndarray) -> np.ndarray:
         # vecdot stays on this thread, where a matrix product would wake BLAS's own.
-        nearest = np.maximum.reduceat(np.vecdot(self.anchors, wording), self.first_anchors)
+        nearest = np.maximum.reduceat(np.vecdot(self.anchors, embedding), self.first_anchors)
         weight = self.calibration.neighbour_weight
-        return weight * nearest + (1 - weight) * np.vecdot(self.prototypes, wording)
+        return weight * nearest + (1 - weight) * np.vecdot(self.prototypes, embedding)
 
-    def believe(self, wording: np.ndarray) -> Belief:
-        scores = self.scores(wording)
-        return Belief(self.calibration.probabilities(scores), float(scores.max()))
+    def believe(self, embedding: np.ndarray) -> IntentScores:
+        scores = self.scores(embedding)
+        return IntentScores(self.calibration.probabilities(scores), float(scores.max()))
 
 
 def _dissent(cosines: np.ndarray, agrees: np.ndarray) -> np.ndarray:

@@ -6,12 +6,12 @@ from itertools import accumulate, chain, islice
 from typing import TypeVar
 
 import numpy as np
-import onnxruntime
 
-from framevec.data.cores import usable_cores
-from framevec.data.errors import ModelError, unknown_name
-from framevec.runtime.parts import Parts
-from framevec.runtime.tokens import Window
+from framevec._util.errors import ModelError, unknown_name
+from framevec._util.onnx import onnxruntime
+from framevec._util.parallel import usable_cores
+from framevec.runtime.storage import ModelFiles
+from framevec.runtime.tokenizer import Window
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -44,10 +44,10 @@ class Network:
     so in a batch an answer would depend on its neighbours.
     """
 
-    def __init__(self, parts: Parts, name: str, device: str = "cpu") -> None:
-        self._table = parts.array(f"{name}-embeddings")
-        self._scales = parts.array(f"{name}-scales")
-        self._session = open_graph(parts[f"{name}.onnx"], device)
+    def __init__(self, files: ModelFiles, name: str, device: str = "cpu") -> None:
+        self._table = files.array(f"{name}-embeddings")
+        self._scales = files.array(f"{name}-scales")
+        self._session = open_graph(files[f"{name}.onnx"], device)
         self._inputs = [given.name for given in self._session.get_inputs()]
 
     def __call__(self, rows: list[list[int]], **others: np.ndarray) -> list[np.ndarray]:

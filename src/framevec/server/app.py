@@ -2,11 +2,11 @@
 
 from fastapi import FastAPI
 
-from framevec.server import answers
+from framevec.server.errors import answer_errors_in_json
 from framevec.server.guard import Guard
 from framevec.server.metrics import Measuring
-from framevec.server.replies import answer_errors_in_json
 from framevec.server.routes import operations, page, rasa, v1
+from framevec.server.schemas import responses as answers
 from framevec.server.service import Service
 
 _REFUSAL = {"description": "Refused", "content": {"application/json": {}}, "model": answers.Failure}

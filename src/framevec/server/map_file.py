@@ -8,9 +8,9 @@ from html import escape
 from pathlib import Path
 from string import Template
 
-from framevec.data.files import replacing
+from framevec._util.files import replacing
 from framevec.server import assets
-from framevec.tasks.mapping import Map
+from framevec.tasks.discovery.map import Map
 
 _IMPORT = re.compile(r'(?<=from ")\./([\w-]+\.js)')
 

@@ -9,7 +9,7 @@ from prometheus_client.registry import Collector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from framevec.runtime.results import Parse
-from framevec.server.live_model import LiveModel
+from framevec.server.reload.model import LiveModel
 from framevec.server.workers import Workers
 
 _SECONDS = (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10)

@@ -6,10 +6,10 @@ from collections import ChainMap
 from contextlib import suppress
 from pathlib import Path
 
+from framevec._util.errors import unknown_name
 from framevec.data import DataError, Dataset, Example, Span
-from framevec.data.errors import unknown_name
-from framevec.tasks.decisions import Decisions, Json
-from framevec.tasks.findings import records_in
+from framevec.tasks.auditing.decisions import Decisions, Json
+from framevec.tasks.auditing.findings import records_in
 
 PAGE = 50
 _EVIDENCE = ("confidence", "in_scope", "count", "nearest")

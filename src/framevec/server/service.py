@@ -6,12 +6,12 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from framevec._util.parallel import usable_cores
 from framevec.data import Example
-from framevec.data.cores import usable_cores
-from framevec.server.live_index import LiveIndex
-from framevec.server.live_map import LiveMap
-from framevec.server.live_model import LiveModel
 from framevec.server.metrics import Metrics
+from framevec.server.reload.index import LiveIndex
+from framevec.server.reload.map import LiveMap
+from framevec.server.reload.model import LiveModel
 from framevec.server.review import Review
 from framevec.server.workers import Workers
 

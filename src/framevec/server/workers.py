@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from framevec.server import limits
-from framevec.server.replies import busy
+from framevec.server.errors import busy
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

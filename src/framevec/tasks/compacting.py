@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from os import PathLike
 from random import Random
 
+from framevec._util.errors import require_extra
+from framevec._util.progress import Progress, silent
+from framevec._util.sampling import sampled
 from framevec.data import DataError, Example
-from framevec.data.errors import require_extra
-from framevec.data.progress import Progress, silent
-from framevec.data.sampling import sampled
 from framevec.runtime.model import Model
 
-MOST_LOG_LINES = 100_000
+MAX_LOG_LINES = 100_000
 LONGEST_LOG_LINE = 1000
 
 
@@ -31,20 +31,20 @@ def compact(
     if not model.finds_spans:
         raise DataError("A model of the paper's recipe cannot be made compact. Train by default.")
     require_extra("train", "torch", "onnx", "transformers")
-    from framevec.learn.distilling import distil
-    from framevec.learn.options import Options
+    from framevec.learn.config import Options
+    from framevec.learn.recipes.distill import distil
 
     options = Options(seed, effort)
     texts = (line if isinstance(line, str) else line.text for line in logs)
-    trained = distil(model.snapshot, _sample(texts, Random(seed)), options, progress)
+    trained = distil(model.pipeline, _sample(texts, Random(seed)), options, progress)
     progress("Exporting", 0, 1)
     small = trained.model()
-    if model.snapshot.added:
-        small.add(model.snapshot.added)  # Their labels hold as given, here as there.
+    if model.pipeline.added:
+        small.add(model.pipeline.added)  # Their labels hold as given, here as there.
     progress("Exporting", 1, 1)
     return small
 
 
 def _sample(texts: Iterable[str], random: Random) -> list[str]:
     usable = (text for text in texts if text.strip() and len(text) <= LONGEST_LOG_LINE)
-    return sampled(usable, MOST_LOG_LINES, random)[0]
+    return sampled(usable, MAX_LOG_LINES, random)[0]

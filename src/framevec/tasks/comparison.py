@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from framevec.data import DataError
-from framevec.tasks.evaluation import Evaluation, matches, voted_right
-from framevec.tasks.metrics import mcnemar
-from framevec.tasks.outcome import Outcome
+from framevec.tasks.evaluation.evaluate import Evaluation, matches, voted_right
+from framevec.tasks.evaluation.metrics import mcnemar
+from framevec.tasks.evaluation.outcome import Outcome
 
 _MEASURES: dict[str, Callable[[Outcome], bool]] = {
     "intent_accuracy": lambda outcome: outcome.intent_right,

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from os import PathLike, fspath
 
+from framevec._util.errors import require_extra
+from framevec._util.progress import Progress, silent
 from framevec.data import DataError, Dataset, Example
-from framevec.data.errors import require_extra
-from framevec.data.progress import Progress, silent
 from framevec.runtime.model import Model
 
 Data = Dataset | Iterable[Example]
@@ -42,8 +42,8 @@ def train(
     names files of unlabelled lines, on which the encoder is first trained as a language model.
     """
     require_extra("train", "torch", "onnx", "transformers")
-    from framevec.learn.options import Options
-    from framevec.learn.training import fit
+    from framevec.learn.config import Options
+    from framevec.learn.trainer import fit
 
     text_name, frame_name, vectors_name = (
         fspath(name) if name else None for name in (text_reader, frame_reader, vectors)

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from framevec.data import DataError
-from framevec.runtime.candidates import Candidate, checked_priors
 from framevec.runtime.model import Model
 from framevec.runtime.results import Ranked
+from framevec.runtime.search.candidates import Candidate, checked_priors
 from framevec.words.ngrams import NgramModel
 
-MOST_TRANSCRIPTS = 100
+MAX_TRANSCRIPTS = 100
 
 
 class Transcript(NamedTuple):
@@ -50,8 +50,8 @@ def rerank_transcripts(
     A transcript weighs its confidence times its probability in `lm` to the power of `lm_weight`.
     Without candidates, the transcripts' own parses are ranked.
     """
-    if not 1 <= len(transcripts) <= MOST_TRANSCRIPTS:
-        raise DataError(f"Give 1 to {MOST_TRANSCRIPTS} transcripts, not {len(transcripts)}.")
+    if not 1 <= len(transcripts) <= MAX_TRANSCRIPTS:
+        raise DataError(f"Give 1 to {MAX_TRANSCRIPTS} transcripts, not {len(transcripts)}.")
     weights = _weights(transcripts, confidences, lm, lm_weight)
     heard = sorted(map(Transcript, transcripts, weights), key=lambda each: -each.weight)
     frames = list(candidates) or list(

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from framevec.data.lazy import lazy_names
+from framevec._util.lazy import lazy_names
 
 if TYPE_CHECKING:
     from framevec.words.expansion import expand

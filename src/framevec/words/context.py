@@ -10,8 +10,8 @@ import tokenizers
 
 from framevec.data import DataError, ModelError
 from framevec.runtime.network import Network, on_every_core
-from framevec.runtime.parts import Parts
-from framevec.runtime.tokens import Tokenizer
+from framevec.runtime.storage import ModelFiles
+from framevec.runtime.tokenizer import Tokenizer
 from framevec.words.vectors import Use
 
 
@@ -83,8 +83,8 @@ class SavedContext(ContextReader):
         )
 
     @cached_property
-    def _parts(self) -> Parts:
-        return Parts({name: bytes(self.files[name]) for name in self._needed})
+    def _parts(self) -> ModelFiles:
+        return ModelFiles({name: bytes(self.files[name]) for name in self._needed})
 
     @cached_property
     def _network(self) -> Network:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from framevec.data.progress import Progress
+from framevec._util.progress import Progress
 from framevec.words.corpus import LINE_END, RARE, Corpus
 from framevec.words.rows import kernel, step
 from framevec.words.runs import in_threads

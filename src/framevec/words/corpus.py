@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from framevec._util.progress import Progress, silent
 from framevec.data import DataError
-from framevec.data.progress import Progress, silent
 from framevec.words.encoding import LINE_END, encode
 from framevec.words.scratch import Scratch
 from framevec.words.tokens import UNSPACED, Tokenizer

@@ -11,11 +11,11 @@ from typing import TextIO
 
 import numpy as np
 
+from framevec._util.progress import Progress
 from framevec.data import DataError
-from framevec.data.progress import Progress
+from framevec.words.io.text import as_text, decompressed, utf8
 from framevec.words.rows import kernel
 from framevec.words.scratch import Scratch
-from framevec.words.text import as_text, decompressed, utf8
 from framevec.words.tokens import Tokenizer
 
 LINE_END = -1

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from framevec.data import DataError
+from framevec.words.io.wordsets import Analogy, Pair, WordSets
 from framevec.words.tokens import folded
 from framevec.words.vectors import WordVectors, unit
 from framevec.words.wic import WicScore
-from framevec.words.wordsets import Analogy, Pair, WordSets
 
 _COSINES_AT_ONCE = 1 << 23
 _MOST_MISSPELLINGS = 500
@@ -97,7 +97,7 @@ def _mark_analogies(vectors: WordVectors, questions: list[Analogy], top: int) ->
     covered = np.flatnonzero((rows < top).all(axis=1))
     candidates = unit(vectors.matrix[:top])
     commonest_form = np.array([known[folded(word)] for word in vectors.words[:top]])
-    variants = np.flatnonzero(commonest_form != np.arange(len(candidates)))
+    augmenter = np.flatnonzero(commonest_form != np.arange(len(candidates)))
     marks: list[bool | None] = [None] * len(questions)
     size = max(_COSINES_AT_ONCE // len(candidates), 1)
     for start in range(0, len(covered), size):
@@ -106,8 +106,8 @@ def _mark_analogies(vectors: WordVectors, questions: list[Analogy], top: int) ->
         cosines = (candidates[b] - candidates[a] + candidates[c]) @ candidates.T
         for given in (a, b, c):
             cosines[np.arange(len(batch)), given] = -np.inf
-            question, variant = np.nonzero(given[:, None] == commonest_form[variants])
-            cosines[question, variants[variant]] = -np.inf
+            question, variant = np.nonzero(given[:, None] == commonest_form[augmenter])
+            cosines[question, augmenter[variant]] = -np.inf
         for place, right in zip(batch, commonest_form[cosines.argmax(1)] == answer, strict=True):
             marks[place] = bool(right)
     return marks

@@ -15,9 +15,9 @@ from framevec.words.vectors import WordVectors, unit
 
 log = logging.getLogger(__name__)
 
-MOST_VALUES = 500
+MAX_VALUES = 500
 """How many of a slot's commonest values describe it."""
-MOST_WORDS = 200_000
+MAX_WORDS = 200_000
 """How many of the commonest words may be proposed."""
 
 _SUPPORT = 3  # A word is scored by this many nearest values, so one ambiguous value cannot lead.
@@ -46,10 +46,10 @@ def expand(dataset: Dataset, vectors: WordVectors, k: int = 10) -> list[Proposal
         raise DataError(f"Ask for at least one proposal, not {k}.")
     if not (slots := _values_by_slot(dataset)):
         raise DataError("The data has no slot values or lookup tables to expand.")
-    candidates = unit(vectors.matrix[:MOST_WORDS])
+    candidates = unit(vectors.matrix[:MAX_WORDS])
     proposals: list[Proposal] = []
     for slot, values in sorted(slots.items()):
-        placed = {value: _embed(value, vectors) for value, _ in values.most_common(MOST_VALUES)}
+        placed = {value: _embed(value, vectors) for value, _ in values.most_common(MAX_VALUES)}
         known = {value: vector for value, vector in placed.items() if vector is not None}
         if not known:
             log.warning(f"No value of the slot {slot!r} has a vector, so it gets no proposals.")

@@ -5,7 +5,7 @@ import logging
 import numpy as np
 from scipy import sparse
 
-from framevec.data.progress import Progress
+from framevec._util.progress import Progress
 from framevec.words import word2vec
 from framevec.words.corpus import Corpus
 from framevec.words.rows import floats
@@ -15,7 +15,7 @@ from framevec.words.subwords import Subwords, find_keys, ngram_keys
 
 log = logging.getLogger(__name__)
 
-MOST_NGRAMS = 2_000_000
+MAX_NGRAMS = 2_000_000
 _NOISE_POWER = 0.5
 
 
@@ -38,9 +38,9 @@ def decompose(words: list[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """
     keys, owners = ngram_keys(words)
     known, uses = np.unique(keys, return_counts=True)
-    if len(known) > MOST_NGRAMS:
-        log.info(f"Kept the {MOST_NGRAMS:,} most widely used of {len(known):,} n-grams.")
-        known = np.sort(known[np.argsort(-uses, kind="stable")[:MOST_NGRAMS]])
+    if len(known) > MAX_NGRAMS:
+        log.info(f"Kept the {MAX_NGRAMS:,} most widely used of {len(known):,} n-grams.")
+        known = np.sort(known[np.argsort(-uses, kind="stable")[:MAX_NGRAMS]])
     found, places = find_keys(known, keys)
     themselves = np.arange(len(words), dtype=np.int32)
     owners = np.concatenate([themselves, owners[found]])

@@ -6,7 +6,7 @@ keeps one sum for a whole vector, not one for each number, which halves the memo
 
 import numpy as np
 
-from framevec.data.progress import Progress
+from framevec._util.progress import Progress
 from framevec.words.cooccurrence import count_pairs
 from framevec.words.corpus import Corpus
 from framevec.words.rows import dot, floats, kernel, load, prefetch, random_table, step, store

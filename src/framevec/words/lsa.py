@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from framevec._util.progress import Progress
 from framevec.data import DataError
-from framevec.data.progress import Progress
 from framevec.words.corpus import LINE_END, Corpus
 from framevec.words.rows import (
     floats,

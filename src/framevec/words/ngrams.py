@@ -18,7 +18,7 @@ MARKS = "<unk>", "<s>", "</s>"
 UNKNOWN, START, END = range(len(MARKS))
 NEVER = -99.0
 """ARPA's logarithm of zero."""
-MOST_ORDER = 6
+MAX_ORDER = 6
 _TEXTS_AT_ONCE = 1024
 
 
@@ -68,16 +68,16 @@ class NgramModel:
     @staticmethod
     def load(path: str | PathLike[str]) -> "NgramModel":
         """Map a saved folder, or read an ARPA file."""
-        from framevec.words import arpa, store
+        from framevec.words.io import arpa, store
 
         return store.load_ngrams(Path(path)) if Path(path).is_dir() else arpa.read(Path(path))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write an ARPA file if the name ends in `.arpa`, and otherwise a folder."""
-        from framevec.words import store
+        from framevec.words.io import store
 
         if store.is_arpa(Path(path)):
-            from framevec.words import arpa_writer
+            from framevec.words.io import arpa_writer
 
             arpa_writer.write(self, Path(path))
         else:

@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from framevec._util.progress import Progress
 from framevec.data import DataError, ModelError
-from framevec.data.progress import Progress
 from framevec.words.settings import Settings
 from framevec.words.subwords import Subwords
 

@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 import regex
 
+from framevec._util.sampling import sampled
 from framevec.data import DataError
-from framevec.data.sampling import sampled
-from framevec.words.text import numbered_lines, sentences
+from framevec.words.io.text import numbered_lines, sentences
 from framevec.words.tokens import UNSPACED
 from framevec.words.vectors import Use, WordVectors, unit
 
 log = logging.getLogger(__name__)
 
-MOST_USES = 2000
+MAX_USES = 2000
 """How many of a word's uses are read. Of more, a random sample is."""
 _REACH = 300
 """Characters that are kept on each side of the word."""
@@ -80,7 +80,7 @@ def _uses(pattern: regex.Pattern[str], word: str, paths: list[Path]) -> Iterator
 
 
 def _sample(uses: Iterable[tuple[Use, str]]) -> dict[Use, str]:
-    kept, seen = sampled(uses, MOST_USES, Random(0))
-    if seen > MOST_USES:
-        log.info(f"Reading a sample of {MOST_USES:,} of the {seen:,} sentences with the word.")
+    kept, seen = sampled(uses, MAX_USES, Random(0))
+    if seen > MAX_USES:
+        log.info(f"Reading a sample of {MAX_USES:,} of the {seen:,} sentences with the word.")
     return dict(reversed(kept))

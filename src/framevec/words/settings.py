@@ -5,9 +5,9 @@ from enum import StrEnum
 from numbers import Integral
 from typing import Any
 
+from framevec._util.errors import unknown_name
+from framevec._util.parallel import usable_cores
 from framevec.data import DataError
-from framevec.data.cores import usable_cores
-from framevec.data.errors import unknown_name
 
 
 class Method(StrEnum):

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from framevec._util.errors import require_extra, unknown_name
+from framevec._util.progress import Progress, silent
 from framevec.data import DataError
-from framevec.data.errors import require_extra, unknown_name
-from framevec.data.progress import Progress, silent
-from framevec.words.ngrams import END, MARKS, MOST_ORDER, NEVER, START, UNKNOWN, Level, NgramModel
+from framevec.words.ngrams import END, MARKS, MAX_ORDER, NEVER, START, UNKNOWN, Level, NgramModel
 from framevec.words.runs import Stopwatch
 from framevec.words.settings import check_limits
 from framevec.words.tokens import Tokenizer
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-MOST_NGRAMS = 600_000_000
+MAX_NGRAMS = 600_000_000
 """The limit on words * order, since the counting is done in memory."""
 _PLAIN_DISCOUNTS = 0.5, 1.0, 1.5
 
@@ -52,15 +52,15 @@ def train_ngrams(
 
     if smoothing not in list(Smoothing):
         raise unknown_name("smoothing", smoothing, map(str, Smoothing))
-    if order not in range(1, MOST_ORDER + 1):
-        raise DataError(f"--order must be from 1 to {MOST_ORDER}, not {order}.")
+    if order not in range(1, MAX_ORDER + 1):
+        raise DataError(f"--order must be from 1 to {MAX_ORDER}, not {order}.")
     check_limits("min_count", min_count)
     stopwatch = Stopwatch()
     corpus = Corpus.read([Path(path) for path in paths], min_count, tokenizer, progress)
-    if len(corpus.ids) * order > MOST_NGRAMS:
+    if len(corpus.ids) * order > MAX_NGRAMS:
         raise DataError(
             f"The text has {len(corpus.ids):,} words, and at order {order} the limit is "
-            f"{MOST_NGRAMS // order:,}. Use less text or a lower --order."
+            f"{MAX_NGRAMS // order:,}. Use less text or a lower --order."
         )
     words = [*MARKS, *(word for word in corpus.words if word not in MARKS)]
     counted = _count(_sentences(corpus, words), len(words), order, progress)

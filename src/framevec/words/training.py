@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
+from framevec._util.errors import require_extra
+from framevec._util.progress import Progress, silent
 from framevec.data import DataError
-from framevec.data.errors import require_extra
-from framevec.data.progress import Progress, silent
 from framevec.words.runs import Stopwatch, diverged
 from framevec.words.settings import CONTEXTUAL, Method, Settings
 from framevec.words.tokens import Tokenizer

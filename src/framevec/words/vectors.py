@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from framevec._util.errors import unknown_name
 from framevec.data import DataError
-from framevec.data.errors import unknown_name
 from framevec.words.settings import ANALOGY_WORDS
 from framevec.words.subwords import Subwords
 from framevec.words.tokens import Tokenizer, folded
@@ -59,18 +59,18 @@ class WordVectors:
     @staticmethod
     def load(path: str | PathLike[str]) -> "WordVectors":
         """Map a saved folder, or read a file in word2vec's or GloVe's formats."""
-        from framevec.words import exchange, store
+        from framevec.words.io import exchange, store
 
         return store.load(Path(path)) if Path(path).is_dir() else exchange.read(Path(path))
 
     def save(self, path: str | PathLike[str]) -> None:
-        from framevec.words import store
+        from framevec.words.io import store
 
         store.save(self, Path(path))
 
     def export(self, path: str | PathLike[str]) -> None:
         """Write word2vec's text format to a `.txt` or `.vec`, or its binary one to a `.bin`."""
-        from framevec.words import exchange
+        from framevec.words.io import exchange
 
         exchange.write(self, Path(path))
 
@@ -82,7 +82,8 @@ class WordVectors:
         wic: str | PathLike[str] | None = None,
     ) -> "Evaluation":
         """Score on analogies, over the `top` commonest words, on word pairs and on WiC."""
-        from framevec.words import evaluation, wordsets
+        from framevec.words import evaluation
+        from framevec.words.io import wordsets
 
         return evaluation.evaluate(self, wordsets.WordSets.read(analogies, pairs, wic), top)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from framevec.data import DataError
-from framevec.words.text import numbered_lines
+from framevec.words.io.text import numbered_lines
 from framevec.words.vectors import Use, WordVectors, unit
 
 _PLACES = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from framevec.data.progress import Progress
+from framevec._util.progress import Progress
 from framevec.words.corpus import LINE_END, Corpus
 from framevec.words.rows import (
     dot,

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from framevec._util.files import replacing
 from framevec.data import DataError, Dataset, Example
-from framevec.data.files import replacing
 from framevec.formats import detection
 from framevec.formats.collector import Collector
 from framevec.formats.document import Document
@@ -18,7 +18,7 @@ from framevec.formats.editing.draft import BOM, lines_of
 from framevec.formats.editing.editor import CannotEdit, Editor
 from framevec.formats.editing.jsonl import JsonLinesEditor
 from framevec.formats.editing.rasa import RasaEditor
-from framevec.formats.writers.losses import CannotHold
+from framevec.formats.exporters.losses import CannotHold
 
 _EDITORS: dict[str | None, type[Editor]] = {
     "rasa-yaml": RasaEditor,

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from framevec.data import Example
 from framevec.formats.collector import Collector
-from framevec.formats.columns import find_columns
-from framevec.formats.delimited import Layout, layout_of
 from framevec.formats.document import Document
 from framevec.formats.editing.editor import CannotEdit, Editor, index_of
 from framevec.formats.editing.json_text import is_list, span_list
-from framevec.formats.inline import mark, unmark
-from framevec.formats.writers.csv import spell
+from framevec.formats.exporters.csv import spell
+from framevec.formats.importers.delimited import Layout, layout_of
+from framevec.formats.syntax.columns import find_columns
+from framevec.formats.syntax.inline import mark, unmark
 
 
 class TableEditor(Editor):

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from framevec.data import Example, Source, Span
-from framevec.formats.jsonl import span_of
-from framevec.formats.record import Record
+from framevec.formats.importers.jsonl import span_of
+from framevec.formats.syntax.record import Record
 
 _BETWEEN = re.compile(r"[\s,:]*+")
 _NAME_KEYS = {"entities": "entity", "spans": "label"}

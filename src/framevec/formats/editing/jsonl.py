@@ -6,10 +6,10 @@ from typing import Any
 
 from framevec.data import Example
 from framevec.formats.collector import Collector
-from framevec.formats.columns import find_columns
 from framevec.formats.document import Document
 from framevec.formats.editing.editor import CannotEdit, Editor, index_of
 from framevec.formats.editing.json_text import member, span_list, spell, with_member
+from framevec.formats.syntax.columns import find_columns
 
 _NUMBER = re.compile(r"0|[1-9][0-9]{0,14}")
 

@@ -7,8 +7,8 @@ from framevec.formats.collector import Collector
 from framevec.formats.document import Document
 from framevec.formats.editing.editor import CannotEdit, Editor, index_of
 from framevec.formats.editing.rasa_layout import Block, Item, Layout
-from framevec.formats.writers import rasa
-from framevec.formats.writers.losses import Losses
+from framevec.formats.exporters import rasa
+from framevec.formats.exporters.losses import Losses
 
 
 class RasaEditor(Editor):

@@ -7,11 +7,10 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
+from framevec._util.errors import require_extra
 from framevec.data import DataError
-from framevec.data.errors import require_extra
-from framevec.formats import delimited, detection, jsonl, listing
+from framevec.formats import detection, listing
 from framevec.formats.collector import Collector
-from framevec.formats.columns import find_columns
 from framevec.formats.document import (
     HEAD_CHARACTERS,
     HEAD_RECORDS,
@@ -19,11 +18,13 @@ from framevec.formats.document import (
     YAML_SUFFIXES,
     Document,
 )
+from framevec.formats.importers import delimited, jsonl
+from framevec.formats.importers.table import missing_text_column
 from framevec.formats.logs.readers import DataLog, Lines, RecordLog, TableLog, TextLog, records_on
 from framevec.formats.logs.rows import Log
-from framevec.formats.record import Record
 from framevec.formats.streams import STANDARD_INPUT, Line, name_of, streamed_lines
-from framevec.formats.table import missing_text_column
+from framevec.formats.syntax.columns import find_columns
+from framevec.formats.syntax.record import Record
 
 PARQUET = (".parquet", ".pq")
 RECORDS = (".jsonl", ".ndjson")

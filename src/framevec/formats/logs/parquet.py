@@ -12,10 +12,10 @@ import pyarrow.parquet as pq
 
 from framevec.data import DataError, Source
 from framevec.formats.collector import Collector
-from framevec.formats.columns import find_columns
+from framevec.formats.importers.table import missing_text_column
 from framevec.formats.logs.answers import Answered, TableShape, spelled
 from framevec.formats.logs.rows import Log, Row, distinct_names
-from framevec.formats.table import missing_text_column
+from framevec.formats.syntax.columns import find_columns
 
 BATCH_ROWS = 8192
 _READ_BUFFER_BYTES = 2**20

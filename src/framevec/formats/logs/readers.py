@@ -10,16 +10,16 @@ from pathlib import Path
 
 from framevec.data import DataError
 from framevec.formats.collector import Collector
-from framevec.formats.columns import find_columns
-from framevec.formats.delimited import Layout, broken
-from framevec.formats.inline import unmark
-from framevec.formats.json_syntax import record_on
-from framevec.formats.jsonl import missing_key
+from framevec.formats.importers.delimited import Layout, broken
+from framevec.formats.importers.jsonl import missing_key
+from framevec.formats.importers.table import unguarded
 from framevec.formats.logs.rows import Log, Row, distinct_names
 from framevec.formats.reading import read
-from framevec.formats.record import Record
 from framevec.formats.streams import Line
-from framevec.formats.table import unguarded
+from framevec.formats.syntax.columns import find_columns
+from framevec.formats.syntax.inline import unmark
+from framevec.formats.syntax.json import record_on
+from framevec.formats.syntax.record import Record
 
 log = logging.getLogger(__name__)
 

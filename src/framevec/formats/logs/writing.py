@@ -9,13 +9,13 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO, cast
 
+from framevec._util.errors import require_extra
+from framevec._util.files import check_replaceable, replacing
 from framevec.data import DataError
-from framevec.data.errors import require_extra
-from framevec.data.files import check_replaceable, replacing
+from framevec.formats.importers.table import guarded
 from framevec.formats.logs.answers import Answered, TableShape, joined, spelled
 from framevec.formats.logs.opening import PARQUET, RECORDS, suffix_of
 from framevec.formats.logs.rows import Log
-from framevec.formats.table import guarded
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:[.,][0-9]+)?(?:[eE][-+]?[0-9]+)?")

@@ -7,9 +7,10 @@ from fastapi import APIRouter, HTTPException, Query
 from fastapi.responses import RedirectResponse, Response
 
 from framevec.data import Span
-from framevec.server import assets, questions
+from framevec.server import assets
 from framevec.server.access import ASSETS
-from framevec.server.replies import Json
+from framevec.server.errors import Json
+from framevec.server.schemas import requests as questions
 from framevec.server.service import Served
 
 router = APIRouter(include_in_schema=False)

@@ -1,19 +1,19 @@
 """Rasa's NLU API."""
 
-from importlib.metadata import version
-
 from fastapi import APIRouter, Request
 from fastapi.responses import PlainTextResponse
 
+from framevec._version import __version__
 from framevec.data import DataError
-from framevec.server import answers, questions
 from framevec.server.access import RASA_PARSE
-from framevec.server.rasa_reply import reply_to, reply_to_payload
-from framevec.server.replies import Json
+from framevec.server.errors import Json
+from framevec.server.rasa import reply_to, reply_to_payload
+from framevec.server.schemas import requests as questions
+from framevec.server.schemas import responses as answers
 from framevec.server.service import Served
 
 RASA_VERSION = "3.6.21"
-VERSION = version("framevec")
+VERSION = __version__
 
 router = APIRouter(tags=["Rasa's API"])
 

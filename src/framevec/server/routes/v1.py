@@ -7,11 +7,12 @@ import pydantic_core
 from fastapi import APIRouter, Response
 
 from framevec.data import DataError, Frame, Slot
-from framevec.runtime.candidates import frame_of
 from framevec.runtime.results import Hit, Ranked
-from framevec.server import answers, questions
-from framevec.server.questions import within_limit
-from framevec.server.replies import Json
+from framevec.runtime.search.candidates import frame_of
+from framevec.server.errors import Json
+from framevec.server.schemas import requests as questions
+from framevec.server.schemas import responses as answers
+from framevec.server.schemas.requests import within_limit
 from framevec.server.service import Served
 
 _FLOAT32_PLACES = 8
@@ -90,7 +91,7 @@ async def describe(service: Served) -> Json:
         {
             "name": service.live.name,
             "model_id": model_id,
-            "examples": len(model.snapshot.bank.vectors),
+            "examples": len(model.pipeline.examples.vectors),
             "threshold": model.threshold,
             "finds_spans": model.finds_spans,
             "has_index": service.index is not None,

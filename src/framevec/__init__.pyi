@@ -1,0 +1,79 @@
+from ._version import __version__
+from .data import (
+    DataError,
+    Dataset,
+    Dictionary,
+    Example,
+    Frame,
+    FramevecError,
+    Label,
+    ModelError,
+    Slot,
+    Source,
+    Span,
+)
+from .formats import read, write
+from .runtime.model import Model, load
+from .runtime.results import Guess, Hit, LogHit, Parse, Ranked
+from .runtime.search.index.index import Index, open_index
+from .tasks.auditing.audit import audit
+from .tasks.auditing.findings import Finding
+from .tasks.auditing.fix import fix
+from .tasks.bulk.indexing import Indexed, index
+from .tasks.bulk.parse import Parsed, parse_file
+from .tasks.compacting import compact
+from .tasks.comparison import Changes, Difference, changes_since, compare
+from .tasks.discovery.suggest import suggest
+from .tasks.evaluation.cross_validation import cross_validate
+from .tasks.evaluation.evaluate import Evaluation, evaluate
+from .tasks.evaluation.outcome import Outcome
+from .tasks.training import train
+from .tasks.transcripts import rerank_transcripts
+from .tasks.word_vectors.open import open_vectors, train_vectors
+
+__all__ = [
+    "Changes",
+    "DataError",
+    "Dataset",
+    "Dictionary",
+    "Difference",
+    "Evaluation",
+    "Example",
+    "Finding",
+    "Frame",
+    "FramevecError",
+    "Guess",
+    "Hit",
+    "Index",
+    "Indexed",
+    "Label",
+    "LogHit",
+    "Model",
+    "ModelError",
+    "Outcome",
+    "Parse",
+    "Parsed",
+    "Ranked",
+    "Slot",
+    "Source",
+    "Span",
+    "__version__",
+    "audit",
+    "changes_since",
+    "compact",
+    "compare",
+    "cross_validate",
+    "evaluate",
+    "fix",
+    "index",
+    "load",
+    "open_index",
+    "open_vectors",
+    "parse_file",
+    "read",
+    "rerank_transcripts",
+    "suggest",
+    "train",
+    "train_vectors",
+    "write",
+]

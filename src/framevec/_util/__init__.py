@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of frames: errors, files, folders, threads and progress."""

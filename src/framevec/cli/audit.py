@@ -1,0 +1,130 @@
+"""The commands that look for faults in labelled data, and label new data."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import framevec
+from framevec.cli import rendering, screen
+from framevec.cli.inspect import DataPaths, IntentColumn, Language, TextColumn, read_data
+from framevec.cli.options import (
+    DECISIONS,
+    FAILED_CHECK,
+    DecisionsPath,
+    ModelPath,
+    Seed,
+    TextReader,
+)
+from framevec.cli.screen import AsJson
+from framevec.data import DataError, Dataset
+
+SHOWN_FINDINGS = 30
+SHOWN_GROUPS = 30
+
+
+def audit(
+    data: DataPaths,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FINDINGS", help="Save all findings, for review."),
+    ] = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit 1 on any finding that is not dismissed.")
+    ] = False,
+    decisions: DecisionsPath = DECISIONS,
+    seed: Seed = 0,
+    effort: Annotated[
+        str | None,
+        typer.Option(metavar="quick|normal|best", help="By default quick on large data."),
+    ] = None,
+    text_reader: TextReader = None,
+    text_column: TextColumn = None,
+    intent_column: IntentColumn = None,
+    language: Language = None,
+    as_json: AsJson = False,
+) -> None:
+    """List likely wrong labels, conflicts, repeats, overlaps and leaks."""
+    from framevec.tasks.auditing.decisions import Decisions
+    from framevec.tasks.auditing.findings import check_findings_path, write_findings
+
+    if output:
+        check_findings_path(output)
+    dismissed = Decisions(decisions).dismissed()
+    dataset = read_data(data, text_column, intent_column, language)
+    options = {"seed": seed, "effort": effort, "text_reader": text_reader}
+    with screen.progress_bars() as progress:
+        findings = framevec.audit(dataset, dismissed=dismissed, progress=progress, **options)
+    if output:
+        write_findings(findings, output)
+    for finding in findings if as_json else findings[:SHOWN_FINDINGS]:
+        (screen.print_json if as_json else rendering.show_finding)(finding.to_json())
+
+    kinds = Counter(finding.kind for finding in findings).most_common()
+    counts = ", ".join(f"{count} {kind}" for kind, count in kinds)
+    screen.tell(f"{len(findings)} findings{counts and f': {counts}'}.")
+    if findings and not as_json:
+        saving = "" if output else "Save them all with -o FINDINGS. "
+        screen.tell(f"{saving}`framevec review {output or 'FINDINGS'}` accepts or dismisses them.")
+    if strict and findings:
+        raise typer.Exit(FAILED_CHECK)
+
+
+def suggest(
+    model_path: ModelPath,
+    logs: Annotated[
+        list[Path], typer.Argument(metavar="LOGS...", help="Lines in any format, or one index.")
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="OUT")],
+    to: Annotated[
+        str | None, typer.Option(metavar="jsonl|rasa|csv|conll", help="By default, as OUT's name.")
+    ] = None,
+    text_column: TextColumn = None,
+    language: Language = None,
+    as_json: AsJson = False,
+) -> None:
+    """Pre-label logs in the order that teaches most, and propose the intents that are missing."""
+    from framevec.formats.writing import target_of
+    from framevec.runtime.search.index.index import Index
+    from framevec.runtime.search.index.store import index_folder
+    from framevec.tasks.discovery.suggest import INDEX_SAMPLE
+
+    target_of(output, to)
+    if output.exists() and any(path.exists() and output.samefile(path) for path in logs):
+        raise DataError(f"{output} is one of the logs. Write the suggestions to another file.")
+    model = framevec.load(model_path)
+    lines: Dataset | Index
+    if not any(index_folder(path).is_saved() for path in logs):
+        lines = read_data(logs, text_column, None, language)
+    elif len(logs) > 1 or text_column or language:
+        raise DataError("Give an index alone, with no other logs, --text-column or --language.")
+    else:
+        lines = framevec.open_index(logs[0], model)
+    with screen.progress_bars() as progress:
+        suggestions = framevec.suggest(model, lines, progress=progress)
+    written = framevec.write(suggestions, output, to)
+    for notice in written.notices:
+        screen.warn(notice)
+    if as_json:
+        for group in suggestions.groups:
+            screen.print_json(group.to_json())
+    elif suggestions.groups:
+        rows = [
+            [
+                group.intent,
+                len(group.texts),
+                ", ".join(group.key_words),
+                " | ".join(group.texts[:3]),
+            ]
+            for group in suggestions.groups[:SHOWN_GROUPS]
+        ]
+        title = f"Candidate intents: {len(suggestions.groups)}"
+        screen.print_table(["intent", "lines", "key words", "examples"], rows, title)
+    sampled = (
+        ", or not in the sample" if isinstance(lines, Index) and len(lines) > INDEX_SAMPLE else ""
+    )
+    screen.tell(
+        f"Wrote {written.examples:,} model-labelled lines to {output}, leaving out "
+        f"{len(lines) - len(suggestions):,} that are repeats or already in the model{sampled}."
+    )

@@ -1,0 +1,56 @@
+"""The command that makes a small, fast model from a trained one."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import framevec
+from framevec.cli import screen
+from framevec.cli.inspect import TextColumn
+from framevec.cli.options import Effort, ModelPath, Seed
+from framevec.data import DataError
+
+
+def compact(
+    model_path: ModelPath,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="SMALL")],
+    logs: Annotated[
+        list[Path] | None,
+        typer.Option("--logs", metavar="LOGS", help="Unlabelled lines to learn from too."),
+    ] = None,
+    seed: Seed = 0,
+    effort: Effort = "normal",
+    text_column: TextColumn = None,
+) -> None:
+    """Distil a model into a much smaller one, for parsing and indexing in bulk."""
+    from framevec.runtime.storage import model_folder
+    from framevec.tasks import compacting
+
+    started = time.perf_counter()
+    model = framevec.load(model_path)
+    if output.exists() and output.samefile(model_path):
+        raise DataError(f"{output} is the model itself. Save the compact one in another folder.")
+    model_folder(output).check_writable()
+    with screen.progress_bars() as progress:
+        texts = _texts(logs or [], text_column)
+        small = compacting.compact(model, texts, seed=seed, effort=effort, progress=progress)
+    small.save(output)
+    screen.tell(f"Saved {output} in {time.perf_counter() - started:.0f} s.")
+    screen.tell("See what it lost: run `framevec eval` on both models, with your test data.")
+
+
+def _texts(paths: list[Path], text_column: str | None) -> Iterator[str]:
+    from framevec.formats.logs.opening import files_of, open_log
+    from framevec.tasks.bulk.bad_rows import Faults
+
+    faults = Faults()
+    for log in [open_log(file, text_column) for path in paths for file in files_of(path)]:
+        for row in log.rows(texts_only=True):
+            if row.fault:
+                faults.report(row.fault)
+            else:
+                yield row.text
+    faults.sum_up("left out")

@@ -1,0 +1,142 @@
+"""The `eval` command."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import framevec
+from framevec.cli import screen
+from framevec.cli.inspect import IntentColumn, Language, TextColumn, read_data
+from framevec.cli.options import FAILED_CHECK, Effort, FrameReader, Recipe, Seed, TextReader
+from framevec.cli.screen import AsJson
+from framevec.data import DataError
+
+if TYPE_CHECKING:
+    from framevec.tasks.evaluation.evaluate import Evaluation
+    from framevec.tasks.evaluation.metrics import Scores
+    from framevec.tasks.evaluation.outcome import Outcome
+
+SHOWN_CONFUSIONS = 10
+
+
+def evaluate(
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="MODEL DATA...", help="With --folds, DATA alone.")
+    ],
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Also write a page with charts.")
+    ] = None,
+    against: Annotated[
+        Path | None, typer.Option(metavar="OTHER", help="Test the difference to another model.")
+    ] = None,
+    baseline: Annotated[
+        Path | None,
+        typer.Option(metavar="OLD.json", help="Exit 1 if worse than this earlier --json output."),
+    ] = None,
+    folds: Annotated[
+        int | None, typer.Option(metavar="N", help="Cross-validate, with the options below.")
+    ] = None,
+    seed: Seed = 0,
+    effort: Effort = "normal",
+    recipe: Recipe = "default",
+    text_reader: TextReader = None,
+    frame_reader: FrameReader = None,
+    text_column: TextColumn = None,
+    intent_column: IntentColumn = None,
+    language: Language = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score a model on labelled data, or cross-validate on the data alone."""
+    from framevec.tasks.comparison import Difference, changes_since, compare
+    from framevec.tasks.evaluation.report import write_report
+
+    if folds is None and len(paths) < 2:
+        raise DataError("Give a model and data to score it on, or data alone with --folds N.")
+    if folds is not None and against:
+        raise DataError("--against compares two saved models, so it does not go with --folds.")
+    if report and (report.suffix.lower() not in (".html", ".htm") or report.is_dir()):
+        raise DataError(
+            f"--report writes a page, so give it a name like report.html, not {report}."
+        )
+    model = framevec.load(paths[0]) if folds is None else None
+    other = framevec.load(against) if against else None
+    dataset = read_data(paths[1:] if model else paths, text_column, intent_column, language)
+    with screen.progress_bars() as progress:
+        if model:
+            evaluation = framevec.evaluate(model, dataset, progress=progress)
+        else:
+            readers = {"text_reader": text_reader, "frame_reader": frame_reader}
+            options = {"seed": seed, "effort": effort, "recipe": recipe} | readers
+            evaluation = framevec.cross_validate(dataset, folds or 0, progress=progress, **options)
+    differences = compare(evaluation, framevec.evaluate(other, dataset)) if other else {}
+    changes = changes_since(baseline, evaluation) if baseline else None
+    if report:
+        write_report(evaluation, report, model.training["losses"] if model else None)
+
+    if as_json:
+        record = evaluation.to_json() | (changes.to_json() if changes else {})
+        tests = {name: difference._asdict() for name, difference in differences.items()}
+        screen.print_json(record | ({"against": tests} if other else {}))
+    else:
+        _show(evaluation)
+        rows = [[name, *difference] for name, difference in differences.items()]
+        _section(f"{paths[0]} (first) against {against}", ["measure", *Difference._fields], rows)
+        if changes:
+            _show_outcomes(f"Broke: {len(changes.broke)}", changes.broke)
+            screen.out.print(f"\n{len(changes.broke)} broke, {len(changes.mended)} mended.")
+    if changes and changes.is_regression:
+        raise typer.Exit(FAILED_CHECK)
+
+
+def show_headline(evaluation: Evaluation, title: str) -> None:
+    scope = evaluation.scope
+    measures = {
+        "intent accuracy": evaluation.intent_accuracy,
+        "slot F1": evaluation.slot_f1,
+        "exact match": evaluation.exact_match,
+        "calibration error": evaluation.calibration_error,
+        "in scope, kept": scope["kept"],
+        "out of scope, refused": scope["refused"],
+        "out of scope, AUROC": scope["auroc"],
+    }
+    rows = [row for row in measures.items() if row[1] is not None]
+    _section(f"{title}: {len(evaluation.outcomes):,} utterances", ["measure", "score"], rows)
+
+
+def _show(evaluation: Evaluation) -> None:
+    _show_scores("Intents", evaluation.intents)
+    _show_scores("Slots", evaluation.slots)
+    confusions = evaluation.confusions[:SHOWN_CONFUSIONS]
+    _section("Most confused", ["expected", "found", "times"], confusions)
+    rates = [[name, *kinds.values()] for name, kinds in evaluation.search.items()]
+    _section("Search: a match among the nearest", ["query", "intent", "slots", "joint"], rates)
+    if evaluation.intents:
+        _section("Intent by a vote", ["neighbours", "accuracy"], [*evaluation.votes.items()])
+    trade_offs = [
+        [*row, "this model's" if row.threshold == evaluation.threshold else ""]
+        for row in evaluation.trade_offs
+    ]
+    _section("Refusals against wrong intents", ["threshold", "refused", "wrong", ""], trade_offs)
+    show_headline(evaluation, "In all")
+    if any(o.example.slots and not o.has_spans for o in evaluation.outcomes):
+        screen.warn("The paper's recipe finds no spans, so it has no slot F1 or exact match.")
+
+
+def _show_scores(title: str, scores: Mapping[str, Scores]) -> None:
+    rows = [[name, *row] for name, row in scores.items()]
+    _section(title, ["name", "precision", "recall", "F1", "support"], rows)
+
+
+def _show_outcomes(title: str, outcomes: Sequence[Outcome]) -> None:
+    rows = [[o.example.text, o.example.frame, o.parse.frame, o.example.source] for o in outcomes]
+    _section(title, ["text", "expected", "found", "source"], rows)
+
+
+def _section(title: str, columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    if rows:
+        screen.out.print()
+        screen.print_table(columns, rows, title)

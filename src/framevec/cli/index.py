@@ -1,0 +1,44 @@
+"""The command that indexes logs, and the options that bulk commands share."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import framevec
+from framevec.cli import screen
+from framevec.cli.inspect import TextColumn
+from framevec.cli.options import ModelPath
+
+Device = Annotated[str, typer.Option(metavar="cpu|cuda", help="cuda needs onnxruntime-gpu.")]
+RayAddress = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Read the texts on this Ray cluster.")
+]
+
+
+def index(
+    model_path: ModelPath,
+    logs: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="LOGS...", help="Text, JSON Lines, CSV or Parquet files, or folders."
+        ),
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="INDEX")],
+    text_column: TextColumn = None,
+    ray: RayAddress = None,
+    device: Device = "cpu",
+    as_json: screen.AsJson = False,
+) -> None:
+    """Make logs searchable. Run it again to go on after a stop, or to add lines."""
+    model = framevec.load(model_path, "cpu" if ray else device)
+    options: dict[str, Any] = {"text_column": text_column, "ray": ray, "ray_device": device}
+    with screen.results_only(), screen.progress_bars() as progress:
+        done = framevec.index(model, logs, output, progress=progress, **options)
+    if as_json:
+        screen.print_json(vars(done))
+    earlier = f", after {done.earlier:,} rows that it had already" if done.earlier else ""
+    screen.tell(
+        f"Added {done.new:,} lines and {done.repeats:,} repeats to {output}{earlier}. "
+        f"It holds {done.lines:,} distinct lines."
+    )

@@ -1,0 +1,132 @@
+"""The commands that ask a model something."""
+
+from __future__ import annotations
+
+import sys
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import framevec
+from framevec.cli import rendering, screen
+from framevec.cli.index import Device, RayAddress
+from framevec.cli.inspect import TextColumn
+from framevec.cli.options import Input, ModelPath
+from framevec.cli.screen import AsJson
+from framevec.data import DataError, Frame, Slot
+
+if TYPE_CHECKING:
+    from framevec.formats.logs.rows import Log
+    from framevec.runtime.explanation import Extras
+    from framevec.tasks.bulk.parse import Bulk
+
+PIPED_AT_ONCE = 512
+
+
+def parse(
+    model_path: ModelPath,
+    texts: Annotated[list[str] | None, typer.Argument(metavar="TEXT...")] = None,
+    input_path: Input = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="OUT", help="A .jsonl, .csv, .tsv or .parquet file."
+        ),
+    ] = None,
+    text_column: TextColumn = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Show the nearest examples.")] = False,
+    nbest: Annotated[
+        int | None, typer.Option(metavar="N", help="Show the N likeliest whole frames.")
+    ] = None,
+    ray: RayAddress = None,
+    device: Device = "cpu",
+    as_json: AsJson = False,
+) -> None:
+    """Find the intent and slots of each text, or of each row of a log."""
+    from framevec.runtime.explanation import Explained, Extras
+
+    if (not texts) == (input_path is None):
+        raise DataError("Give texts to parse, or else --input with a file or - for standard input.")
+    if texts and (output or text_column or ray):
+        raise DataError("--output, --text-column and --ray need --input.")
+    model, extras = framevec.load(model_path, "cpu" if ray else device), Extras(explain, nbest)
+    if model.slots and not model.finds_spans:
+        screen.warn("This model has the paper's recipe, so it gives intents and no slot spans.")
+    if input_path is None:
+        for analysis in model.pipeline.analyze_many(texts or []):
+            explained = Explained.of(extras, model.pipeline, analysis)
+            screen.print_json(explained.to_json()) if as_json else rendering.show_all(explained)
+        return
+
+    from framevec.formats.logs.opening import open_log
+    from framevec.tasks.bulk.executors import executor_of
+    from framevec.tasks.bulk.parse import Bulk
+
+    if output:
+        options = {"text_column": text_column, "ray": ray, "ray_device": device, **extras._asdict()}
+        with screen.results_only(), screen.progress_bars() as progress:
+            rows, bad = framevec.parse_file(model, input_path, output, progress=progress, **options)
+        screen.tell(f"Wrote {rows:,} rows to {output}.")
+    else:
+        log = open_log(input_path, text_column)
+        with screen.results_only(), executor_of(model.pipeline, ray, device) as executor:
+            _print_rows(bulk := Bulk(executor), log, extras, as_json, is_local=ray is None)
+        bad = bulk.faults.count
+    if bad:
+        raise typer.Exit(screen.BAD_INPUT)
+
+
+def _print_rows(bulk: Bulk, log: Log, extras: Extras, as_json: bool, is_local: bool) -> None:
+    from framevec.formats.logs.answers import joined, spelled
+    from framevec.runtime.explanation import Explained
+
+    at_once = None
+    if is_local and str(log.path) == "-":
+        at_once = 1 if sys.stdin.isatty() else PIPED_AT_ONCE
+    if as_json:
+        for answered in bulk.records(log.rows(), extras, at_once):
+            screen.out.file.write(spelled(joined(answered)) + "\n")
+        return
+    for row, explained in bulk.each(partial(Explained.of, extras), log.rows(True), at_once):
+        rendering.show_all(explained) if explained else rendering.show_fault(str(row.fault))
+
+
+def search(
+    model_path: ModelPath,
+    query: Annotated[str, typer.Argument(metavar="QUERY")],
+    frame: Annotated[
+        bool, typer.Option("--frame", help="QUERY is a frame, such as flight(city:to=LA, date).")
+    ] = False,
+    k: Annotated[int, typer.Option("-k", metavar="N", help="How many hits.")] = 10,
+    plus: Annotated[
+        list[str] | None, typer.Option(metavar="SLOT", help="As if QUERY had this slot too.")
+    ] = None,
+    minus: Annotated[
+        list[str] | None, typer.Option(metavar="SLOT", help="As if QUERY lacked this slot.")
+    ] = None,
+    index: Annotated[
+        Path | None, typer.Option("--in", metavar="INDEX", help="Search these logs instead.")
+    ] = None,
+    exact: Annotated[
+        bool, typer.Option("--exact", help="Compare with every line, however large the index.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Find the examples, or the lines of an index, nearest to a text or a frame."""
+    model = framevec.load(model_path)
+    if not frame and query.endswith(")") and query.partition("(")[0] in model.intents:
+        screen.warn("The query is read as text. To search by frame, add --frame.")
+    asked = Frame.parse(query) if frame else query
+    find = partial(framevec.open_index(index, model).search, exact=exact) if index else model.search
+    hits = find(asked, k, plus=_slots(plus), minus=_slots(minus))
+    if as_json:
+        for hit in hits:
+            screen.print_json(hit.to_json())
+    else:
+        rendering.show_hits(hits)
+
+
+def _slots(spelled: list[str] | None) -> tuple[Slot, ...]:
+    return Frame.parse(f"({', '.join(spelled or ())})").slots

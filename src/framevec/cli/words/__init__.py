@@ -1,0 +1,1 @@
+"""`framevec words`: the commands for word vectors and n-gram models."""

@@ -1,0 +1,119 @@
+"""`framevec words`: the group, and its commands that query and export vectors."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.text import Text
+
+from framevec import words
+from framevec.cli import screen
+from framevec.cli.inspect import DataPaths, IntentColumn, Language, TextColumn, read_data
+from framevec.cli.options import Vectors
+from framevec.cli.screen import AsJson
+from framevec.cli.words import evaluate as words_scoring
+from framevec.cli.words import train as words_training
+from framevec.data import DataError
+
+if TYPE_CHECKING:
+    from framevec.words.senses import SimilarUse
+    from framevec.words.vectors import Neighbour, WordVectors
+
+app = typer.Typer(
+    no_args_is_help=True, help="Word vectors, from LSA to BERT, and n-gram language models."
+)
+app.command()(words_training.train)
+app.command()(words_training.lm)
+app.command()(words_scoring.score)
+app.command("eval")(words_scoring.evaluate)
+app.command()(words_scoring.compare)
+
+Count = Annotated[int, typer.Option("-k", help="How many to give.")]
+
+
+@app.command()
+def similar(
+    vectors: Vectors,
+    word: str,
+    k: Count = 10,
+    context: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="A sentence that has the word in it.")
+    ] = None,
+    corpus: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="The text to search.", show_default="the vectors' own"),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the words nearest to a word or, with --context, sentences that use it alike."""
+    if context is None:
+        if corpus:
+            raise DataError("--corpus is searched for sentences like the --context. Give that too.")
+        _print_neighbours(_opened(vectors).similar(word, k), as_json)
+        return
+    uses = words.similar_uses(_opened(vectors), word, context, corpus or (), k)
+    if as_json:
+        for use in uses:
+            screen.print_json(use._asdict())
+    else:
+        screen.print_table(["Cosine", "Sentence"], [(use.score, _marked(use)) for use in uses])
+
+
+@app.command()
+def analogy(
+    vectors: Vectors, a: str, b: str, c: str, k: Count = 10, as_json: AsJson = False
+) -> None:
+    """A is to B as C is to what? `man king woman` gives queen."""
+    _print_neighbours(_opened(vectors).analogy(a, b, c, k), as_json)
+
+
+@app.command()
+def export(
+    vectors: Vectors,
+    output: Annotated[Path, typer.Option("-o", "--output", help="FILE.txt, .vec or .bin.")],
+) -> None:
+    """Write word2vec's text or binary format, commonest word first."""
+    _opened(vectors).export(output)
+    screen.tell(f"Wrote {output}.")
+
+
+@app.command()
+def expand(
+    data: DataPaths,
+    vectors: Vectors,
+    k: Annotated[int, typer.Option("-k", help="How many of each kind for a slot.")] = 10,
+    text_column: TextColumn = None,
+    intent_column: IntentColumn = None,
+    language: Language = None,
+    as_json: AsJson = False,
+) -> None:
+    """Propose further values and misspellings for each slot's lookup table."""
+    dataset = read_data(data, text_column, intent_column, language)
+    proposals = words.expand(dataset, _opened(vectors), k)
+    if as_json:
+        for proposal in proposals:
+            screen.print_json(asdict(proposal))
+    else:
+        rows = [list(asdict(proposal).values()) for proposal in proposals]
+        screen.print_table(["Slot", "Kind", "Proposal", "Like", "Score"], rows)
+
+
+def _print_neighbours(neighbours: "list[Neighbour]", as_json: bool) -> None:
+    if as_json:
+        for neighbour in neighbours:
+            screen.print_json(neighbour._asdict())
+    else:
+        screen.print_table(["Word", "Cosine"], neighbours)
+
+
+def _opened(name: str) -> "WordVectors":
+    from framevec.tasks.word_vectors.open import open_vectors
+
+    return open_vectors(name)
+
+
+def _marked(use: "SimilarUse") -> Text:
+    parts = use.text[: use.start], use.text[use.start : use.end], use.text[use.end :]
+    before, word, after = map(screen.plain, parts)
+    return Text.assemble(before, (word, "bold"), after)

@@ -1,0 +1,18 @@
+"""Our JSON Lines, which hold any example."""
+
+import json
+from collections.abc import Iterator
+
+from framevec.data import Dataset, Example
+from framevec.formats.exporters.losses import Losses
+
+SUFFIXES = (".jsonl", ".ndjson")
+
+
+def spell(example: Example) -> str:
+    return json.dumps(example.to_json(), ensure_ascii=False)
+
+
+def lines(dataset: Dataset, losses: Losses) -> Iterator[str]:
+    losses.drop_dictionary(dataset.dictionary)
+    return map(spell, dataset)

@@ -1,0 +1,1 @@
+"""A module for each data format that can be read."""

@@ -1,0 +1,63 @@
+"""An Azure CLU project, or its bare list of utterances. Offsets are UTF-16."""
+
+from collections.abc import Iterable
+
+from framevec.data import Span
+from framevec.formats.collector import Collector, entries_of
+from framevec.formats.document import Document
+from framevec.formats.syntax.offsets import Utf16
+from framevec.formats.syntax.record import TOP_LIST, Record
+
+NAME = "clu"
+
+_UTTERANCE_KEYS = {"text", "intent", "language", "dataset", "entities"}
+
+
+def recognises(document: Document) -> bool:
+    root = document.json.root
+    if root.has("assets", dict):
+        return "utterances" in root.record("assets")
+    return document.lists("entities", "category") or (
+        TOP_LIST in root
+        and document.mentions("language", "dataset")
+        and not document.lists("entities", "start")
+        and all(record.fields.keys() <= _UTTERANCE_KEYS for record in document.first_records)
+    )
+
+
+def read(document: Document, into: Collector) -> None:
+    root = document.json.root
+    assets, language = root.record("assets"), root.record("metadata").get("language", str)
+    for utterance in assets.records("utterances") if "assets" in root else document.json.records():
+        text = Utf16(utterance.need("text", str))
+        into.add(
+            utterance.source,
+            text.text,
+            utterance.word("intent"),
+            [_span(entity, text) for entity in utterance.records("entities")],
+            utterance.get("language", str) or language,
+            utterance.get("dataset", str),
+        )
+    for intent in assets.records("intents"):
+        into.declare(intent.need("category", str))
+    for entity in assets.records("entities"):
+        _read_entity(entity, into)
+
+
+def _span(entity: Record, text: Utf16) -> Span:
+    offset = entity.need("offset", int)
+    start, end = text.extent(offset, offset + entity.need("length", int))
+    return Span(entity.need("category", str), start=start, end=end)
+
+
+def _read_entity(entity: Record, into: Collector) -> None:
+    def wanted(records: Iterable[Record]) -> Iterable[Record]:
+        return (record for record in records if into.wants(record.get("language", str)))
+
+    name = entity.need("category", str)
+    for item in entity.record("list").records("sublists"):
+        for synonyms in wanted(item.records("synonyms")):
+            entries = entries_of(item.word("listKey") or "", synonyms.strings("values"))
+            into.add_entries(item.source, [name], entries)
+    for expression in wanted(entity.record("regex").records("expressions")):
+        into.add_regex(expression.source, name, expression.need("regexPattern", str))

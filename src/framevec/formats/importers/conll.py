@@ -1,0 +1,83 @@
+"""CoNLL: a row for each token, its tag last, and a blank line after each sentence."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+
+from framevec.data import Source
+from framevec.formats.collector import Collector
+from framevec.formats.document import Document
+from framevec.formats.syntax.tags import TAG, extents, tagged_spans
+
+NAME = "conll"
+
+_FIELD = re.compile(r"#\s*+([\w-]++)\s*+[=:] ?(.*)")
+
+Line = tuple[Source, str]
+
+
+def recognises(document: Document) -> bool:
+    """Whether most rows end in a tag and are of one width, as sentences of words are not."""
+    rows = [_cells(line) for line in document.head if not _is_comment(line)]
+    widths = Counter(len(row) for row in rows if _is_tagged(row))
+    return max(widths.values(), default=0) > len(rows) / 2
+
+
+def read(document: Document, into: Collector) -> None:
+    sentences = list(_sentences(document))
+    # Many slot-filling sets put the intent alone on the last line of a sentence.
+    bare_ends = sum(len(lines) > 1 and len(_cells(lines[-1][1])) == 1 for lines in sentences)
+    ends_on_intent = bare_ends > len(sentences) / 2
+    for lines in sentences:
+        comments = (_FIELD.match(line) for _, line in lines if _is_comment(line))
+        fields = {field[1].lower(): field[2] for field in comments if field}
+        rows = [_cells(line) for _, line in lines if not _is_comment(line)]
+        if ends_on_intent and rows and len(rows[-1]) == 1:
+            fields.setdefault("intent", rows.pop()[0])
+        if rows and rows[0][0] == "-DOCSTART-":
+            del rows[0]
+        if "text" in fields or any(map(_is_tagged, rows)):
+            _read_sentence(lines[0][0], fields, rows, into)
+        elif rows:
+            into.skip(lines[0][0], "no token here has a BIO or BIOES tag")
+
+
+def _read_sentence(
+    source: Source, fields: dict[str, str], rows: list[list[str]], into: Collector
+) -> None:
+    is_numbered = all(len(row) > 2 and row[0].isdecimal() for row in rows)
+    tokens = [row[is_numbered] for row in rows]
+    text = fields.get("text") or " ".join(tokens)
+    if extents(tokens, text) is None:
+        into.warn(source, "the tokens are not all in '# text'; they are joined by spaces instead")
+        text = " ".join(tokens)
+    spans = tagged_spans(text, tokens, [row[-1] for row in rows], source, into)
+    intent, language, split = (
+        fields.get(key, "").strip() for key in ("intent", "language", "split")
+    )
+    into.add(source, text, intent, spans, language, split)
+
+
+def _sentences(document: Document) -> Iterator[list[Line]]:
+    runs = groupby(document.lines(), key=lambda line: bool(line[1].strip()))
+    return (list(lines) for is_filled, lines in runs if is_filled)
+
+
+def _cells(line: str) -> list[str]:
+    return (
+        [cell.strip() for cell in line.strip().split("\t")]
+        if "\t" in line.strip()
+        else line.split()
+    )
+
+
+def _is_tagged(row: list[str]) -> bool:
+    return len(row) > 1 and bool(TAG.fullmatch(row[-1]))
+
+
+def _is_comment(line: str) -> bool:
+    """Whether a line is a comment, and not the row of a token such as `#` or `#tbt`."""
+    if not line.startswith("#"):
+        return False
+    return bool(_FIELD.match(line)) or not _is_tagged(_cells(line))

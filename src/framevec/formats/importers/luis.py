@@ -1,0 +1,70 @@
+"""A LUIS app of any schema, or a batch-test list. Offsets are UTF-16, and `endPos` is inclusive."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from framevec.data import Span
+from framevec.data.example import ChildSpan
+from framevec.formats.collector import Collector, entries_of
+from framevec.formats.document import Document
+from framevec.formats.syntax.offsets import Utf16
+from framevec.formats.syntax.record import Record
+
+NAME = "luis"
+
+
+def recognises(document: Document) -> bool:
+    root = document.json.root
+    is_app = "luis_schema_version" in root or (root.has("utterances", list) and "intents" in root)
+    return is_app or document.lists("entities", "startPos")
+
+
+def read(document: Document, into: Collector) -> None:
+    app = document.json.root
+    language = app.get("culture", str)
+    is_list = document.mentions("text")
+    for utterance in document.json.records() if is_list else app.records("utterances"):
+        text = Utf16(utterance.need("text", str))
+        spans = [span for entity in utterance.records("entities") for span in _spans(entity, text)]
+        into.add(utterance.source, text.text, utterance.word("intent"), spans, language)
+    if not is_list and into.wants(language):
+        _read_schema(app, into)
+
+
+def _spans(top: Record, text: Utf16) -> Iterator[Span]:
+    for entity in _family([top]):
+        start, end = text.extent(entity.need("startPos", int), entity.need("endPos", int) + 1)
+        kind = Span if entity is top else ChildSpan
+        role = entity.get("role", str) or None
+        yield kind(entity.need("entity", str), role=role, start=start, end=end)
+
+
+def _family(parents: Iterable[Record]) -> list[Record]:
+    """Entities and all that descend from them, each after its parent."""
+    family = list(parents)
+    for entity in family:
+        # The old schemas list children by name alone.
+        if not all(isinstance(child, str) for child in entity.get("children", list) or ()):
+            family += entity.records("children")
+    return family
+
+
+def _read_schema(app: Record, into: Collector) -> None:
+    for intent in app.records("intents"):
+        into.declare(intent.need("name", str))
+    for pattern in app.records("patterns"):
+        into.skip(pattern.source, "a pattern is not an utterance")
+    users: dict[str | None, list[str]] = defaultdict(list)
+    for entity in _family(app.records("entities")):
+        models = [feature.get("modelName", str) for feature in entity.records("features")]
+        for model in {entity.get("instanceOf", str), *models}:
+            users[model].append(entity.need("name", str))
+    for table in app.records("closedLists"):
+        name = table.need("name", str)
+        for item in table.records("subLists"):
+            entries = entries_of(item.word("canonicalForm") or "", item.strings("list"))
+            into.add_entries(item.source, [name, *users[name]], entries)
+    for entity in app.records("regex_entities"):
+        name = entity.need("name", str)
+        for slot in (name, *users[name]):
+            into.add_regex(entity.source, slot, entity.get("regexPattern", str) or "")

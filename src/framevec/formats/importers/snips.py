@@ -1,0 +1,61 @@
+"""Snips datasets, and the benchmark's files, which have the intent at the top level."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from framevec.formats.collector import Collector, entries_of
+from framevec.formats.document import Document
+from framevec.formats.syntax.offsets import joined
+from framevec.formats.syntax.record import TOP_LIST, Record
+
+NAME = "snips"
+
+
+def recognises(document: Document) -> bool:
+    fields = document.json.root.fields
+    match fields:
+        case {"intents": dict(intents)}:
+            return any(isinstance(body, dict) and "utterances" in body for body in intents.values())
+    return TOP_LIST not in fields and any(map(_is_utterance_list, fields.values()))
+
+
+def read(document: Document, into: Collector) -> None:
+    root = document.json.root
+    language = root.get("language", str)
+    slots_of_type: dict[str, dict[str, None]] = defaultdict(dict)
+    for intent, utterances in _intents(root):
+        into.declare(intent)
+        for utterance in utterances:
+            chunks = []
+            for chunk in utterance.records("data"):
+                entity = chunk.get("entity", str)
+                name = chunk.get("slot_name", str) or entity
+                chunks.append((chunk.need("text", str), name))
+                if entity and name:
+                    slots_of_type[entity][name] = None
+            text, spans = joined(chunks)
+            into.add(utterance.source, text, intent, spans, language)
+    entities = root.record("entities")
+    for name in entities.fields if into.wants(language) else ():
+        _read_entity(entities.record(name), slots_of_type.get(name, [name]), into)
+
+
+def _read_entity(entity: Record, slots: Iterable[str], into: Collector) -> None:
+    has_synonyms = entity.get("use_synonyms", bool) is not False
+    for item in entity.records("data"):
+        synonyms = item.strings("synonyms") if has_synonyms else []
+        into.add_entries(item.source, slots, entries_of(item.word("value") or "", synonyms))
+
+
+def _intents(root: Record) -> Iterator[tuple[str, Iterator[Record]]]:
+    if root.has("intents", dict):
+        intents = root.record("intents")
+        return ((name, intents.record(name).records("utterances")) for name in intents.fields)
+    return ((name, root.records(name)) for name in root.fields if root.has(name, list))
+
+
+def _is_utterance_list(value: object) -> bool:
+    match value:
+        case [{"data": [{"text": _}, *_]}, *_]:
+            return True
+    return False

@@ -1,0 +1,1 @@
+"""What importers share: records that know their line, inline spans, tags and offsets."""

@@ -1,0 +1,1 @@
+"""Neural language models: ELMo, masked-language training, and their checkpoints."""

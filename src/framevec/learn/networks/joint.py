@@ -1,0 +1,132 @@
+"""The text reader: an encoder, a vector for each text and, for slots, a tag for each unit."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from framevec.data import Label
+from framevec.data.text import Offsets
+from framevec.learn.networks.encoder import Encoder
+from framevec.learn.networks.packing import Packing
+from framevec.runtime.tokenizer import CHARACTER_BUCKETS, Tokenizer
+
+SHARED_TOKEN_GAIN = 3.0
+"""Lets vectors that start at zero catch up with pretrained states in a short training."""
+
+
+class Tokens(NamedTuple):
+    """A batch of texts, up to where the encoder takes over."""
+
+    embedded: Tensor
+    """[1, tokens of all the windows, embedding]"""
+    units: Tensor
+    packing: Packing
+    owners: Tensor
+    """The text that each window belongs to."""
+    offsets: list[Offsets]
+
+
+class Read(NamedTuple):
+    vectors: Tensor
+    """[texts, width], of length 1."""
+    tag_scores: Tensor | None
+    """[units of all the texts, tags] log probabilities."""
+
+
+class Tagger(nn.Module):
+    """Scores each unit's tags from its token's state.
+
+    A tag's weights are a sum over its traits, so `city:from` and `city:to` learn from each
+    other, as do the beginnings of all spans.
+    """
+
+    traits: Tensor
+
+    def __init__(self, width: int, labels: Sequence[Label]) -> None:
+        super().__init__()
+        tags = [["outside"]] + [_traits(label, edge) for label in labels for edge in "BI"]
+        names = list(dict.fromkeys(trait for tag in tags for trait in tag))
+        traits = torch.tensor([[float(name in tag) for tag in tags] for name in names])
+        self.register_buffer("traits", functional.normalize(traits, dim=0))
+        self.weights = nn.Parameter(torch.randn(width, len(names)) * 0.01)
+        self.bias = nn.Parameter(torch.zeros(len(tags)))
+        # Units that share a token differ only in these.
+        self.places = nn.Embedding.from_pretrained(torch.zeros(3, width), False, 0)
+        characters = torch.zeros(CHARACTER_BUCKETS, width)
+        self.characters = nn.Embedding.from_pretrained(characters, False, 0)
+
+    def forward(self, states: Tensor, units: Tensor) -> Tensor:
+        own = SHARED_TOKEN_GAIN * (self.places(units[1]) + self.characters(units[2]))
+        states = states[0].index_select(0, units[0]) + own
+        return torch.addmm(self.bias, states, self.weights @ self.traits).log_softmax(dim=1)
+
+
+def _traits(label: Label, edge: str) -> list[str]:
+    words = [f"word {word}" for word in re.split(r"[._]", label.name)]
+    qualifiers = [f"role {label.role}"] * bool(label.role) + [f"group {label.group}"] * bool(
+        label.group
+    )
+    return [edge, f"{edge} {label}", f"label {label}", *words, *qualifiers]
+
+
+class TextReader(nn.Module):
+    """With `dimensions`, a text's vector is the paper's; without, it is the mean token state."""
+
+    def __init__(
+        self,
+        encoder: Encoder,
+        labels: Sequence[Label] = (),
+        inside_words: bool = False,
+        dimensions: int | None = None,
+    ) -> None:
+        super().__init__()
+        self.encoder = encoder
+        self.tokenizer = Tokenizer(encoder.tokenizer, inside_words, encoder.window)
+        self.width = dimensions or encoder.width
+        self.projection = nn.Linear(encoder.width, dimensions, bias=False) if dimensions else None
+        self.tagger = Tagger(encoder.width, labels) if labels else None
+
+    def forward(
+        self, embedded: Tensor, units: Tensor, packing: Packing | None = None
+    ) -> tuple[Tensor, ...]:
+        states = self.encoder(embedded, packing).float()
+        with torch.autocast(states.device.type, enabled=False):
+            if self.projection is not None:
+                vectors = self.projection(self.encoder.summary(states, packing)).sigmoid()
+            else:
+                vectors = states.sum(dim=1) if packing is None else packing.sums(states)
+            return (vectors,) if self.tagger is None else (vectors, self.tagger(states, units))
+
+    def read(self, texts: Sequence[str]) -> Read:
+        return self.read_tokens(self.tokens(texts))
+
+    def read_tokens(self, tokens: Tokens) -> Read:
+        parts, *tag_scores = self(tokens.embedded, tokens.units, tokens.packing)
+        vectors = parts.new_zeros(len(tokens.offsets), self.width)
+        vectors = vectors.index_add(0, tokens.owners, parts)
+        return Read(functional.normalize(vectors), next(iter(tag_scores), None))
+
+    def tokens(self, texts: Sequence[str], blanking: Tensor | None = None) -> Tokens:
+        """`blanking` has, for each token of the vocabulary, the chance that it is hidden."""
+        device = self.encoder.embeddings.weight.device
+        offsets, windows_of = zip(*map(self.tokenizer.cut, texts), strict=True)
+        ids: list[int] = []
+        lengths, owners, units = [], [], []
+        for owner, windows in enumerate(windows_of):
+            for window in windows:
+                window.units[0] += len(ids)
+                ids += window.ids
+                lengths.append(len(window.ids))
+                owners.append(owner)
+                units.append(window.units)
+        embedded = self.encoder.embeddings(torch.tensor([ids], device=device))
+        if blanking is not None:
+            embedded = embedded * (torch.rand(len(ids), 1) >= blanking[ids, None]).to(device)
+        all_units = torch.from_numpy(np.hstack(units)).to(device)
+        packing = Packing(lengths, device)
+        return Tokens(embedded, all_units, packing, torch.tensor(owners, device=device), [*offsets])

@@ -1,0 +1,104 @@
+"""How long and how fast to train, and in which batches. All of it follows from the data's size."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from framevec.data import Example
+from framevec.learn.recipes.base import PaperRecipe, Recipe
+
+SMALL_BATCH = 16
+BATCH_CHARACTERS = 16_000
+"""A batch closes early at this size, which bounds memory whatever the texts' length."""
+HELD_OUT_SHARE = 0.15
+MAX_HELD_OUT = 400
+CALIBRATION_POINT = 0.6
+"""The share of the steps after which held-out examples are scored, and then join the rest."""
+ADVERSARIAL_SHARE = 0.6
+"""With slots, the last steps that have an adversary, at nearly twice the cost. Else all do."""
+STEPS_FOR_ADVERSARY = 1.35
+"""A short training gains more from this many plain steps than from an adversary."""
+
+
+@dataclass(frozen=True)
+class Schedule:
+    steps: int
+    batch_size: int
+    adversarial_share: float = 0.0
+
+    @classmethod
+    def of(
+        cls, recipe: Recipe, examples: Sequence[Example], effort: float, epochs: float | None
+    ) -> "Schedule":
+        distinct = len({example.text for example in examples})
+        batch_size = SMALL_BATCH if distinct < 2000 else 2 * SMALL_BATCH
+        values = len({(span.name, e.covered(span)) for e in examples for span in e.slots})
+        # Slots take more passes than intents, and the more so the more their values vary.
+        wanted = 10 * distinct + 6 * values if values else 6 * distinct
+        # Tiny data gets more passes than that, and large data fewer: down to two.
+        most = max(92_000 + distinct, 2 * distinct)
+        seen: float = max(min(wanted, most), 1600 if values else 800)
+        adversarial_share = 0.0
+        if isinstance(recipe, PaperRecipe) or not recipe.text_reader.encoder.pretrained:
+            seen = max(2 * seen, 8000)
+        elif effort < 1:
+            seen *= STEPS_FOR_ADVERSARY
+        else:
+            adversarial_share = ADVERSARIAL_SHARE if values else 1.0
+            seen = min(seen, most / effort)
+        seen = effort * seen if epochs is None else epochs * len(examples)
+        return cls(max(math.ceil(seen / batch_size), 2), batch_size, adversarial_share)
+
+
+def parameter_groups(recipe: Recipe) -> list[dict[str, Any]]:
+    groups: dict[float, list[Any]] = {}
+    for parameter, rate in recipe.rates().items():
+        if parameter.requires_grad:
+            groups.setdefault(rate, []).append(parameter)
+    return [{"params": parameters, "lr": rate} for rate, parameters in groups.items()]
+
+
+def hold_out(examples: Sequence[Example], random: Random) -> tuple[list[Example], list[Example]]:
+    """Split off examples to calibrate on. Repeats stay together, and no intent is left bare."""
+    distinct = list({example.text: example for example in examples}.values())
+    sizes = Counter(example.intent for example in distinct)
+    share = min(HELD_OUT_SHARE, MAX_HELD_OUT / len(distinct))
+    room = {
+        intent: int(size * share + random.random()) * (size > 2) for intent, size in sizes.items()
+    }
+    held = {}
+    for example in random.sample(distinct, len(distinct)):
+        if room[example.intent]:
+            room[example.intent] -= 1
+            held[example.text] = example
+    return [example for example in examples if example.text not in held], list(held.values())
+
+
+def folded(examples: Sequence[Example]) -> list[Example]:
+    """The examples with n repeats cut to the square root of n, as more teach little."""
+    repeats: dict[object, list[Example]] = {}
+    for example in examples:
+        repeats.setdefault((example.text, example.intent, example.slots), []).append(example)
+    return [example for same in repeats.values() for example in same[: round(len(same) ** 0.5)]]
+
+
+def batches(
+    examples: Sequence[Example], size: int, by_length: bool, random: Random
+) -> Iterator[list[Example]]:
+    """Shuffled batches without end. `by_length` puts like lengths together, to save padding."""
+    waiting: list[Example] = []
+    pool = size * (8 if by_length else 1)
+    while True:
+        while len(waiting) < pool:
+            waiting[:0] = random.sample(examples, len(examples))
+        drawn = sorted(waiting[-pool:], key=lambda example: len(example.text))
+        del waiting[-pool:]
+        ready: list[list[Example]] = [[]]
+        for example in drawn:
+            if len(ready[-1]) == size or len(ready[-1]) * len(example.text) > BATCH_CHARACTERS:
+                ready.append([])
+            ready[-1].append(example)
+        yield from random.sample(ready, len(ready))

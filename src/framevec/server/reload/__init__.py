@@ -1,0 +1,1 @@
+"""The model, index and map being served, which follow their folders."""

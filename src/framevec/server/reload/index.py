@@ -1,0 +1,36 @@
+"""The index being served, which follows its folder and the version of the model."""
+
+import threading
+from http import HTTPStatus
+from pathlib import Path
+
+from fastapi import HTTPException
+
+from framevec.data import ModelError
+from framevec.runtime.search.index.index import Index
+from framevec.server.reload.model import Version, file_states
+
+
+class LiveIndex:
+    def __init__(self, path: Path, version: Version) -> None:
+        self._path, self._lock = path, threading.Lock()
+        self._state = self._state_with(version)
+        self._index: Index | str = Index(path, version.model)
+        """Or else why it cannot be opened."""
+
+    def of(self, version: Version) -> Index:
+        with self._lock:
+            if (state := self._state_with(version)) != self._state:
+                try:
+                    self._index = Index(self._path, version.model)
+                except (ModelError, OSError) as error:
+                    self._index = str(error)
+                self._state = state
+            if isinstance(self._index, str):
+                raise HTTPException(HTTPStatus.CONFLICT, self._index)
+            return self._index
+
+    def _state_with(self, version: Version) -> object:
+        # The vectors and the table's journal change all through a round, before it counts.
+        states = file_states(self._path).items()
+        return version.id, {name: s for name, s in states if name.endswith((".sqlite", ".faiss"))}

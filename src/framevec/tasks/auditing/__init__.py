@@ -1,0 +1,1 @@
+"""Finding faults in labelled data, deciding on them, and applying the fixes."""

@@ -1,0 +1,103 @@
+"""What an audit finds, and the file that holds it."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from framevec._util.files import check_replaceable, replacing
+from framevec.data import DataError, Example, Source
+from framevec.formats.streams import streamed_records
+from framevec.formats.syntax.record import Record
+from framevec.runtime.results import Hit
+
+Kind = Literal["intent", "slot", "edge", "conflict", "repeat", "leak", "overlap"]
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    kind: Kind
+    example: Example
+    score: float
+    """From 0 to 1: how likely it is a fault, less a little for each one of its kind above it."""
+    reason: str
+    suggestion: Example | Literal["delete"] | None = None
+    """The example as it should be, or that it should go. None where no one edit would do."""
+    neighbours: tuple[Hit, ...] = ()
+    subject: str | None = None
+    """What it is about, where the example only illustrates that."""
+
+    @property
+    def text(self) -> str:
+        return self.example.text
+
+    @property
+    def source(self) -> Source | None:
+        return self.example.source
+
+    @property
+    def id(self) -> str:
+        """The same in every audit, wherever the example moves, until its text or labels change."""
+        example = self.example
+        spans = [(*span.label, span.start, span.end) for span in example.slots]
+        about = self.subject or [example.text, example.intent, spans]
+        return hashlib.sha256(json.dumps([self.kind, about]).encode()).hexdigest()[:10]
+
+    def to_json(self) -> dict[str, Any]:
+        suggestion: Any = self.suggestion
+        if isinstance(suggestion, Example):
+            suggestion = {
+                "action": "relabel",
+                **_labels(suggestion),
+                "frame": str(suggestion.frame),
+            }
+        elif suggestion:
+            suggestion = {"action": suggestion}
+        return {
+            "id": self.id,
+            "kind": self.kind,
+            "text": self.text,
+            **_labels(self.example),
+            "score": self.score,
+            "source": self.source and self.source._asdict(),
+            "reason": self.reason,
+            "suggestion": suggestion,
+            "neighbours": [hit.to_json() for hit in self.neighbours],
+        }
+
+
+def _labels(example: Example) -> dict[str, Any]:
+    return {"intent": example.intent, "slots": [span.to_json() for span in example.slots]}
+
+
+def records_in(path: str | Path, *keys: str) -> Iterator[Record]:
+    """The objects of a JSON Lines file that framevec wrote. Each must have `keys`."""
+    for record in streamed_records(Path(path)):
+        if not record.fields.keys() >= set(keys):
+            raise DataError(f"{record.source}: expected an object with {', '.join(keys)}.")
+        yield record
+
+
+def check_findings_path(path: Path) -> None:
+    """Refuse to write over anything but earlier findings."""
+    check_replaceable(path)
+    try:
+        if path.exists():
+            next(records_in(path, "id", "kind", "reason"), None)
+    except DataError:
+        raise DataError(f"{path} exists and holds no findings, so it is not replaced.") from None
+
+
+def write_findings(findings: Iterable[Finding], path: str | Path) -> None:
+    check_findings_path(Path(path))
+    write_records((finding.to_json() for finding in findings), Path(path))
+
+
+def write_records(records: Iterable[dict[str, Any]], path: Path) -> None:
+    lines = (json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+    with replacing(path) as file:
+        file.write("".join(lines).encode(errors="backslashreplace"))

@@ -1,0 +1,226 @@
+"""Applying accepted findings to the files that they are about."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from framevec.data import DataError, Example, Span
+from framevec.data.dataset import outermost
+from framevec.data.text import fold
+from framevec.formats.editing import Change, DataFile, Revision, labels_of
+from framevec.tasks.auditing.decisions import Decisions, Edit
+
+# Deleting a leak may take the last copy of a test example, so its repeats must go before it.
+_TURN = {"repeat": 1, "leak": 2}
+
+
+class Refusal(NamedTuple):
+    id: str
+    reason: str
+
+
+@dataclass
+class Fixes:
+    """What the accepted findings change, and which of them cannot be applied."""
+
+    decisions: Decisions
+    diffs: dict[str, str] = field(default_factory=dict)
+    """A unified diff for each file that changes."""
+    refusals: list[Refusal] = field(default_factory=list)
+    applied: list[str] = field(default_factory=list)
+    """The ids of the findings that have been written. In a dry run there are none."""
+    waiting: list[str] = field(default_factory=list)
+    """The ids of new examples that were given no file to go into."""
+    pending: list[tuple[Revision, list[Edit]]] = field(default_factory=list, repr=False)
+
+    def apply(self) -> None:
+        """Write what the diffs show, unless a file or a decision has changed since."""
+        while self.pending:
+            revision, edits = self.pending.pop(0)
+            with self.decisions.lock, self.refusing(*edits):
+                if not set(edits) <= set(self.decisions.edits()):
+                    raise DataError("The decisions have changed since the diff was made.")
+                revision.save()
+                self.decisions.applied(edits)
+                self.applied = list(dict.fromkeys([*self.applied, *(edit.id for edit in edits)]))
+
+    @contextmanager
+    def refusing(self, *edits: Edit) -> Iterator[None]:
+        """Turn an error into a refusal of these edits, so that the others go on."""
+        try:
+            yield
+        except (DataError, OSError) as error:
+            self.refusals += (Refusal(edit.id, str(error)) for edit in edits)
+
+
+def fix(
+    decisions_path: str | Path,
+    dry_run: bool = False,
+    *,
+    into: str | Path | None = None,
+    text_column: str | None = None,
+    intent_column: str | None = None,
+) -> Fixes:
+    """Apply the accepted findings in place, and take them out of the decisions file.
+
+    Accepted labels are added to the file `into`. The columns are those that the audit was given.
+    After a `dry_run`, the result's `apply()` writes exactly the diffs that it holds.
+    """
+    fixes = Fixes(Decisions(decisions_path))
+    files = _Files(fixes.decisions.path, text_column, intent_column)
+    for edit in sorted(fixes.decisions.edits(), key=lambda edit: _TURN.get(edit.kind, 0)):
+        if edit.seen:
+            with fixes.refusing(edit):
+                files.take(edit, edit.seen)
+        elif into is None:
+            fixes.waiting.append(edit.id)
+        else:
+            files.open(Path(into)).additions.append(edit)
+    for file in files.opened.values():
+        file.revise(fixes)
+    if not dry_run:
+        fixes.apply()
+    return fixes
+
+
+class _File:
+    """A data file, and the edits that are meant for each of its examples."""
+
+    def __init__(self, data: DataFile) -> None:
+        self.data = data
+        self.edits: dict[Example, list[Edit]] = {}
+        self.additions: list[Edit] = []
+        self._by_text: dict[str, list[Example]] = {}
+        for example in data.examples:
+            self._by_text.setdefault(fold(example.text), []).append(example)
+
+    def find(self, seen: Example, may_have_moved: bool) -> Example:
+        assert seen.source
+        same = [each for each in self._worded_like(seen) if _as_audited(each) == _as_audited(seen)]
+        in_place = [each for each in same if each.source and each.source.line == seen.source.line]
+        if in_place or (may_have_moved and len(same) == 1):
+            return (in_place or same)[0]
+        what = "has moved" if same else "has changed or gone"
+        raise DataError(f"{seen.source}: {seen.text!r} {what} since the audit. Audit again.")
+
+    def keeps_a_copy_of(self, repeat: Example) -> bool:
+        return any(
+            other is not repeat
+            and _use_of(other) == _use_of(repeat)
+            and all(edit.wanted for edit in self.edits.get(other, ()))
+            for other in self._worded_like(repeat)
+        )
+
+    def revise(self, fixes: Fixes) -> None:
+        changes: dict[Change, list[Edit]] = {}
+        for example in filter(self.edits.__contains__, self.data.examples):
+            edits = self.edits[example]
+            with fixes.refusing(*edits):
+                changes[Change(example, _combined(example, edits))] = edits
+        for edit in self.additions:
+            assert edit.wanted
+            new = replace(edit.wanted, source=None)
+            is_there = labels_of(new) in map(labels_of, self._worded_like(new))
+            changes.setdefault(Change(None, None if is_there else new), []).append(edit)
+        if changes:
+            with fixes.refusing(*(edit for edits in changes.values() for edit in edits)):
+                self._settle(self.data.revised(list(changes)), changes, fixes)
+
+    def _settle(self, revision: Revision, changes: dict[Change, list[Edit]], fixes: Fixes) -> None:
+        for change, reason in revision.refused.items():
+            place = change.old.source if change.old else self.data.path
+            fixes.refusals += (Refusal(edit.id, f"{place}: {reason}.") for edit in changes[change])
+        made = [edit for each in changes if each not in revision.refused for edit in changes[each]]
+        if made:
+            fixes.pending.append((revision, made))
+        if diff := revision.diff():
+            fixes.diffs[str(self.data.path)] = diff
+
+    def _worded_like(self, example: Example) -> list[Example]:
+        return self._by_text.get(fold(example.text), [])
+
+
+class _Files:
+    """The files that edits point to. Each is read once, however its path is spelled."""
+
+    def __init__(self, decisions: Path, *columns: str | None) -> None:
+        self._decisions, self._columns = decisions, columns
+        self.opened: dict[Path, _File] = {}
+        self._faults: dict[Path, str] = {}
+
+    def open(self, path: Path) -> _File:
+        real = path.resolve()
+        if real == self._decisions.resolve():
+            raise DataError(f"{path} is the decisions file, not a data file.")
+        if real in self._faults:
+            raise DataError(self._faults[real])
+        if real not in self.opened:
+            try:
+                self.opened[real] = _File(DataFile(path, *self._columns))
+            except DataError as error:
+                self._faults[real] = str(error)
+                raise
+        return self.opened[real]
+
+    def take(self, edit: Edit, seen: Example) -> None:
+        if seen.source is None:
+            raise DataError(f"{seen.text!r} was not read from a file.")
+        file = self._existing(seen.source.file)
+        example = file.find(seen, may_have_moved=edit.wanted is not None)
+        if edit.kind == "repeat" and edit.wanted is None:
+            holders = [file]
+            if edit.original:
+                with suppress(DataError, OSError):
+                    holders.append(self._existing(edit.original.file))
+            if not any(holder.keeps_a_copy_of(example) for holder in holders):
+                raise DataError(f"{seen.source}: {seen.text!r} seems to be the last copy.")
+        file.edits.setdefault(example, []).append(edit)
+
+    def _existing(self, name: str) -> _File:
+        path = Path(name)
+        if path.exists():
+            return self.open(path)
+        if archive := next((parent for parent in path.parents if parent.is_file()), None):
+            raise DataError(f"{path} is inside {archive}. Unpack it, and audit the files.")
+        advice = (
+            f" in {Path.cwd()}. The path is as the audit was given it, so run fix in the folder "
+            "where the audit ran"
+        )
+        raise DataError(f"{path} is not found{'' if path.is_absolute() else advice}.")
+
+
+def _as_audited(example: Example) -> object:
+    """An audit sees only the outermost of spans that overlap."""
+    return labels_of(replace(example, slots=outermost(example.slots)))
+
+
+def _use_of(example: Example) -> object:
+    return example.intent, example.language, example.split == "test"
+
+
+def _combined(example: Example, edits: Sequence[Edit]) -> Example | None:
+    """The example after all these edits, each of which changes only what it disagrees with."""
+    pairs = [(edit.seen, edit.wanted) for edit in edits if edit.seen and edit.wanted]
+    if len(pairs) < len(edits):
+        return None
+    intents = {wanted.intent for _, wanted in pairs} - {example.intent}
+    spans = {
+        _with_unseen(example, seen, wanted)
+        for seen, wanted in pairs
+        if Counter(wanted.slots) != Counter(seen.slots)
+    }
+    if len(intents) > 1 or len(spans) > 1:
+        ids = " and ".join(edit.id for edit in edits)
+        raise DataError(f"{example.source}: the findings {ids} disagree. Dismiss one of them.")
+    intent, slots = next(iter(intents), example.intent), next(iter(spans), example.slots)
+    return replace(example, intent=intent, slots=slots)
+
+
+def _with_unseen(example: Example, seen: Example, wanted: Example) -> tuple[Span, ...]:
+    unseen = [span for span in example.slots if span not in seen.slots]
+    return tuple(sorted(dict.fromkeys([*wanted.slots, *unseen]), key=lambda span: span.start))

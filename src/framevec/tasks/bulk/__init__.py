@@ -1,0 +1,1 @@
+"""Parsing and indexing logs of any size."""

@@ -1,0 +1,1 @@
+"""Finding what logs hold that the examples lack: suggestions and the map."""

@@ -1,0 +1,57 @@
+"""Models that have not seen the examples which they are asked about."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+from framevec._util.progress import Progress, silent
+from framevec.data import DataError, Dataset, Example
+from framevec.data.text import fold
+from framevec.runtime.model import Model
+from framevec.tasks.evaluation.evaluate import Evaluation
+from framevec.tasks.evaluation.outcome import Outcome, outcomes_of
+from framevec.tasks.training import Data, as_dataset, train
+
+
+def split(examples: Sequence[Example], count: int, seed: int = 0) -> list[list[Example]]:
+    """Folds with a like share of each intent. Repeats of a text stay in one fold."""
+    repeats: dict[str, list[Example]] = {}
+    for example in examples:
+        repeats.setdefault(fold(example.text), []).append(example)
+    if not 2 <= count <= len(repeats):
+        raise DataError(
+            f"Cannot make {count} folds of {len(repeats)} distinct texts: there must be at least "
+            "2 folds, and a text for each."
+        )
+    groups = Random(seed).sample(list(repeats.values()), len(repeats))
+    groups.sort(key=lambda group: group[0].intent or "")
+    return [[example for group in groups[at::count] for example in group] for at in range(count)]
+
+
+def held_out_models(
+    dataset: Dataset, examples: Sequence[Example], count: int, progress: Progress, **options: Any
+) -> Iterator[tuple[Model, list[Example]]]:
+    """For each fold of the examples, a model trained on the other folds, and the fold."""
+    folds = split(examples, count, options.get("seed", 0))
+    for number, held_out in enumerate(folds, start=1):
+
+        def report(stage: str, done: int, total: int, number: int = number) -> None:
+            progress(f"{stage} fold {number} of {count}", done, total)
+
+        rest = [example for other in folds if other is not held_out for example in other]
+        yield train(replace(dataset, examples=rest), progress=report, **options), held_out
+
+
+def cross_validate(
+    data: Data, folds: int = 5, *, progress: Progress = silent, **options: Any
+) -> Evaluation:
+    """Score each example with a model trained on the other folds. `options` go to `train`."""
+    dataset = as_dataset(data)
+    outcomes: list[Outcome] = []
+    thresholds = []
+    examples = dataset.for_training()
+    for model, held_out in held_out_models(dataset, examples, folds, progress, **options):
+        outcomes += outcomes_of(model, held_out, silent)
+        thresholds.append(model.threshold)
+    return Evaluation(outcomes, sum(thresholds) / folds)

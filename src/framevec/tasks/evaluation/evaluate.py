@@ -1,0 +1,201 @@
+"""Scoring a model on labelled examples: as a parser, as a search, and on what it refuses."""
+
+import logging
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from framevec._util.progress import Progress, silent
+from framevec.data import DataError, Example
+from framevec.runtime.intents import means_out_of_scope
+from framevec.runtime.model import Model
+from framevec.tasks.evaluation import metrics
+from framevec.tasks.evaluation.metrics import Scores, share
+from framevec.tasks.evaluation.outcome import Meaning, Outcome, outcomes_of
+from framevec.tasks.training import Data, as_dataset
+
+log = logging.getLogger(__name__)
+
+MATCHES = ("intent", "slots", "joint")
+HIT_RANKS = (1, 5)
+VOTERS = (1, 3, 5, 10, 40)
+THRESHOLDS = (0.0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+
+
+class Confusion(NamedTuple):
+    expected: str
+    found: str | None
+    times: int
+
+
+class TradeOff(NamedTuple):
+    """At one threshold, the shares of all utterances that are refused, or answered wrongly."""
+
+    threshold: float
+    refused: float
+    wrong: float
+
+
+def evaluate(model: Model, data: Data, *, progress: Progress = silent) -> "Evaluation":
+    """Score a model. Where the data marks some rows as test, only those are scored."""
+    return Evaluation(list(outcomes_of(model, scored_examples(data), progress)), model.threshold)
+
+
+def scored_examples(data: Data) -> list[Example]:
+    examples = as_dataset(data).flattened()
+    if 0 < len(tests := [e for e in examples if e.split == "test"]) < len(examples):
+        log.info(
+            "Scoring the %d of %d examples that are marked as test.", len(tests), len(examples)
+        )
+        examples = tests
+    if not any(example.intent is not None or example.slots for example in examples):
+        raise DataError("There is nothing to score against: no example has an intent or a slot.")
+    return examples
+
+
+@dataclass(frozen=True, repr=False)
+class Evaluation:
+    """Every score is a fraction, or None where the data or the model gives nothing to measure."""
+
+    outcomes: list[Outcome]
+    threshold: float
+
+    def __repr__(self) -> str:
+        names = ("intent_accuracy", "slot_f1", "exact_match")
+        return f"Evaluation({', '.join(f'{name}={getattr(self, name)}' for name in names)})"
+
+    @cached_property
+    def _answerable(self) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes if not outcome.is_probe]
+
+    @cached_property
+    def _with_intent(self) -> list[Outcome]:
+        return [outcome for outcome in self._answerable if outcome.example.intent is not None]
+
+    @cached_property
+    def _slot_scores(self) -> tuple[Scores, dict[str, Scores]]:
+        return metrics.class_scores(o.spans for o in self._answerable if o.has_spans)
+
+    @property
+    def intent_accuracy(self) -> float | None:
+        return share(outcome.intent_right for outcome in self._with_intent)
+
+    @property
+    def slot_f1(self) -> float | None:
+        return self._slot_scores[0].f1 if self.slots else None
+
+    @property
+    def exact_match(self) -> float | None:
+        if any(o.example.slots and not o.has_spans for o in self._answerable):
+            return None
+        return share(outcome.right for outcome in self._answerable)
+
+    @property
+    def intents(self) -> dict[str, Scores]:
+        pairs = ((o.example.intent, o.parse.intent) for o in self._with_intent)
+        return metrics.class_scores(
+            ({(expected or "", 0)}, {(found, 0)} if found else set()) for expected, found in pairs
+        )[1]
+
+    @property
+    def slots(self) -> dict[str, Scores]:
+        return self._slot_scores[1]
+
+    @property
+    def confusions(self) -> list[Confusion]:
+        """Each pair of an intent and what it was taken for, commonest first."""
+        wrong = [outcome for outcome in self._with_intent if not outcome.intent_right]
+        pairs = Counter((o.example.intent or "", o.parse.intent) for o in wrong)
+        return [Confusion(*pair, times) for pair, times in pairs.most_common()]
+
+    @property
+    def errors(self) -> list[Outcome]:
+        """The wrong parses, the most confident first."""
+        wrong = (outcome for outcome in self.outcomes if not outcome.right)
+        return sorted(wrong, key=lambda outcome: -outcome.parse.confidence)
+
+    @property
+    def search(self) -> dict[str, dict[str, float | None]]:
+        """The paper's Precision@K: how often a match is among the K nearest training examples."""
+        outcomes = self._answerable
+        rates = {
+            f"{query}@{k}": [matches(o, getattr(o, f"near_{query}")[:k]) for o in outcomes]
+            for k in HIT_RANKS
+            for query in ("text", "frame")
+        }
+        rates["ceiling"] = [outcome.in_training for outcome in outcomes]
+        return {
+            name: {kind: share(row[at] for row in rows) for at, kind in enumerate(MATCHES)}
+            for name, rows in rates.items()
+        }
+
+    @property
+    def votes(self) -> dict[int, float | None]:
+        """Intent accuracy when the K nearest training examples vote."""
+        return {k: share(voted_right(o, k) for o in self._with_intent) for k in VOTERS}
+
+    @property
+    def calibration_error(self) -> float | None:
+        confidences = [outcome.parse.confidence for outcome in self._with_intent]
+        right = [outcome.intent_right for outcome in self._with_intent]
+        return metrics.calibration_error(confidences, right) if right else None
+
+    @property
+    def scope(self) -> dict[str, float | None]:
+        """In-scope utterances kept, out-of-scope ones refused, and how well the two separate."""
+        inside = [o.parse for o in self.outcomes if not means_out_of_scope(o.example.intent)]
+        outside = [o.parse for o in self.outcomes if means_out_of_scope(o.example.intent)]
+        scores = [
+            [0.0 if means_out_of_scope(parse.intent) else parse.familiarity for parse in parses]
+            for parses in (inside, outside)
+        ]
+        return {
+            "kept": share(parse.in_scope for parse in inside),
+            "refused": share(not parse.in_scope for parse in outside),
+            "auroc": metrics.auroc(*scores) if inside and outside else None,
+        }
+
+    @property
+    def trade_offs(self) -> list[TradeOff]:
+        rows, total = [], len(self.outcomes)
+        offered = [o for o in self.outcomes if not means_out_of_scope(o.parse.intent)]
+        for threshold in sorted({*THRESHOLDS, self.threshold}):
+            answered = [o for o in offered if o.parse.familiarity >= threshold]
+            wrong = sum(not outcome.intent_right for outcome in answered)
+            rows.append(TradeOff(threshold, 1 - len(answered) / total, wrong / total))
+        return rows
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "intent_accuracy": self.intent_accuracy,
+            "slot_f1": self.slot_f1,
+            "exact_match": self.exact_match,
+            "utterances": len(self.outcomes),
+            "calibration_error": self.calibration_error,
+            "threshold": self.threshold,
+            "scope": self.scope,
+            "trade_offs": [row._asdict() for row in self.trade_offs],
+            "search": self.search,
+            "votes": self.votes,
+            "intents": {name: scores._asdict() for name, scores in self.intents.items()},
+            "slots": {name: scores._asdict() for name, scores in self.slots.items()},
+            "confusions": [confusion._asdict() for confusion in self.confusions],
+            "errors": [outcome.to_json() | {"key": outcome.key} for outcome in self.errors],
+            "passed": [outcome.key for outcome in self.outcomes if outcome.right],
+        }
+
+
+def matches(outcome: Outcome, neighbours: list[Meaning]) -> tuple[bool, bool, bool]:
+    """Whether any neighbour has the example's intent, its slot pattern, and both at once."""
+    intent, pattern = outcome.example.intent, outcome.example.frame.pattern
+    return (
+        any(intent == other for other, _ in neighbours),
+        any(pattern == other for _, other in neighbours),
+        (intent, pattern) in neighbours,
+    )
+
+
+def voted_right(outcome: Outcome, voters: int) -> bool:
+    voted = metrics.vote([intent for intent, _ in outcome.near_text[:voters]])
+    return voted == outcome.example.intent

@@ -1,0 +1,1 @@
+"""Opening, training and comparing word vectors of every kind."""

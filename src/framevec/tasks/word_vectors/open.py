@@ -1,0 +1,86 @@
+"""Word vectors of every kind: the static ones from `words`, and the neural ones from `learn`."""
+
+from os import PathLike, fspath
+from pathlib import Path
+
+from framevec import words
+from framevec._util.errors import require_extra
+from framevec._util.progress import Progress, silent
+from framevec.data import DataError
+from framevec.learn.encoder_names import names_an_encoder
+from framevec.words.io import store
+from framevec.words.settings import CONTEXTUAL, Method, Settings
+from framevec.words.tokens import Tokenizer
+from framevec.words.vectors import WordVectors
+
+AnyPath = str | PathLike[str]
+
+
+def open_vectors(name: AnyPath) -> WordVectors:
+    """Saved vectors, or a pretrained encoder by any name that a text reader may have."""
+    if not names_an_encoder(fspath(name)):
+        return WordVectors.load(name)
+    require_extra("train", "torch", "onnx", "transformers")
+    from framevec.learn.lm.contexts import LiveContext, encoder_vectors
+    from framevec.learn.networks.pretrained import Checkpoint
+
+    checkpoint = Checkpoint(fspath(name))
+    encoder = checkpoint.encoder()
+    return encoder_vectors(encoder, LiveContext(encoder), {"method": "encoder"})
+
+
+def train_vectors(
+    *corpus: AnyPath,
+    output: AnyPath | None = None,
+    method: str = Method.WORD2VEC,
+    cbow: bool = False,
+    base: AnyPath | None = None,
+    next_sentence: bool = False,
+    held_out: AnyPath | None = None,
+    tokenizer: Tokenizer | None = None,
+    progress: Progress = silent,
+    **options: float | None,
+) -> WordVectors:
+    """Train by any method, and save in `output`. The options are the fields of `Settings`.
+
+    With an `output`, ELMo and BERT keep a checkpoint beside it, and resume from one that is there.
+    """
+    paths, tokenizer = [Path(path) for path in corpus], tokenizer or Tokenizer()
+    settings = Settings.for_method(
+        method, cbow, (base and fspath(base)) or None, next_sentence, **options
+    )
+    if held_out and method != Method.ELMO:
+        raise DataError(f"--held-out does not apply to {method}.")
+    if method == Method.BERT and tokenizer != Tokenizer():
+        raise DataError("BERT has its own tokenizer. Leave out --keep-case and --pretokenized.")
+    if output:
+        store.folder(Path(output)).check_writable()
+    if method not in CONTEXTUAL:
+        vectors = words.train(
+            *paths, method=method, cbow=cbow, tokenizer=tokenizer, progress=progress, **options
+        )
+        if output:
+            vectors.save(output)
+        return vectors
+
+    require_extra("train", "torch", "onnx", "transformers")
+    from framevec.learn.lm.checkpoints import Run
+    from framevec.learn.loop import seeded, using_threads
+
+    run = Run(Path(f"{Path(output).resolve()}.checkpoint") if output else None)
+    with seeded(settings.seed), using_threads(settings.threads):
+        if method == Method.ELMO:
+            require_extra("words", "numba")
+            from framevec.learn.lm.elmo_training import train_elmo
+
+            test = Path(held_out) if held_out else None
+            vectors = train_elmo(paths, settings, tokenizer, test, run, progress)
+        else:
+            from framevec.learn.lm.bert_training import train_bert
+
+            vectors = train_bert(paths, settings, run, progress)
+    vectors.training.update(run.stopwatch.read(), corpus=[str(path.resolve()) for path in paths])
+    if output:
+        vectors.save(output)
+    run.discard()
+    return vectors

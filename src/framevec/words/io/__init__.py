@@ -1,0 +1,1 @@
+"""The files of word vectors, n-gram models, corpora and test sets."""

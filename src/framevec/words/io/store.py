@@ -1,0 +1,144 @@
+"""Word vectors and n-gram models as folders of plain files that load by memory map."""
+
+import io
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from framevec._util.files import check_replaceable
+from framevec._util.folder import Folder
+from framevec.data import ModelError
+from framevec.words.ngrams import Level, NgramModel
+from framevec.words.subwords import Subwords
+from framevec.words.tokens import Tokenizer
+from framevec.words.vectors import WordVectors
+
+FORMAT = 2
+"""Format 1 is the same, but never has a network."""
+_OWN_PARTS = "about.json", "words.json", "vectors.npy"
+
+
+def folder(path: Path) -> Folder:
+    return Folder(path, "word vectors", FORMAT)
+
+
+def save(vectors: WordVectors, path: Path) -> None:
+    about: dict[str, Any] = {}
+    parts: dict[str, bytes | memoryview] = {"vectors.npy": _npy(vectors.matrix)}
+    if vectors.subwords:
+        parts["ngram-keys.npy"] = _npy(vectors.subwords.keys)
+        parts["ngram-vectors.npy"] = _npy(vectors.subwords.matrix)
+    if context := vectors.context:
+        from framevec.words.context import SavedContext
+
+        if not isinstance(context, SavedContext):
+            raise ModelError("A pretrained encoder is opened by its name. It needs no saving.")
+        about["context"] = {"window": context.window, "spelled": context.spelled}
+        parts |= {name: memoryview(content) for name, content in context.files.items()}
+    folder(path).write(parts | _description(vectors, about))
+
+
+def load(path: Path) -> WordVectors:
+    with _checked(path):
+        files = folder(path).open(_mapped)
+        about, words = _record(files["about.json"]), _record(files["words.json"])
+        matrix = _array(files["vectors.npy"])
+        if matrix.ndim != 2 or len(words) != len(matrix):
+            raise ValueError("the words and the vectors do not match")
+        subwords = context = None
+        if "ngram-keys.npy" in files:
+            subwords = Subwords(_array(files["ngram-keys.npy"]), _array(files["ngram-vectors.npy"]))
+        if "context" in about:
+            from framevec.words.context import SavedContext
+
+            network = {name: files[name] for name in files if name not in _OWN_PARTS}
+            context = SavedContext(network, **about["context"])
+        tokenizer = Tokenizer(**about["tokenizer"])
+        return WordVectors(words, matrix, subwords, tokenizer, about["training"], context)
+
+
+def is_arpa(path: Path) -> bool:
+    return path.suffix.lower() == ".arpa"
+
+
+def check_ngram_path(path: Path) -> None:
+    if is_arpa(path):
+        check_replaceable(path)
+    elif ".arpa" in path.name.lower():
+        raise ModelError(f"{path}: an ARPA file's name ends in .arpa. Compress it afterwards.")
+    else:
+        _ngram_folder(path).check_writable()
+
+
+def save_ngrams(model: NgramModel, path: Path) -> None:
+    check_ngram_path(path)
+    parts = {
+        f"{name}-{length}.npy": _npy(array)
+        for length, level in enumerate(model.levels, 1)
+        for name, array in level._asdict().items()
+    }
+    _ngram_folder(path).write(parts | _description(model, {"order": len(model.levels)}))
+
+
+def load_ngrams(path: Path) -> NgramModel:
+    with _checked(path):
+        files = _ngram_folder(path).open(_mapped)
+        about, words = _record(files["about.json"]), _record(files["words.json"])
+        levels = [
+            Level(*(_array(files[f"{name}-{length + 1}.npy"]) for name in Level._fields))
+            for length in range(about["order"])
+        ]
+        if len(words) != len(levels[0].keys):
+            raise ValueError("the words and the n-grams do not match")
+        return NgramModel(words, levels, Tokenizer(**about["tokenizer"]), about["training"])
+
+
+def _ngram_folder(path: Path) -> Folder:
+    return Folder(path, "language model", 1)
+
+
+def _description(model: WordVectors | NgramModel, more: dict[str, Any]) -> dict[str, bytes]:
+    about = {"tokenizer": asdict(model.tokenizer), "training": model.training, **more}
+    return {
+        "about.json": json.dumps(about, indent=2).encode(),
+        "words.json": json.dumps(model.words).encode(),
+    }
+
+
+@contextmanager
+def _checked(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (KeyError, IndexError, TypeError, ValueError) as error:
+        raise ModelError(f"{path} is damaged: {error}. Copy it again, or train anew.") from None
+
+
+def _npy(array: np.ndarray) -> memoryview:
+    """The bytes that `np.save` writes, without the further copies that it would make."""
+    header = io.BytesIO()
+    layout = {"descr": array.dtype.str, "fortran_order": False, "shape": array.shape}
+    np.lib.format.write_array_header_1_0(header, layout)
+    content = bytearray(header.tell() + array.nbytes)
+    content[: header.tell()] = header.getvalue()
+    np.ndarray(array.shape, array.dtype, content, header.tell())[:] = array
+    return memoryview(content)
+
+
+def _mapped(name: str, file: Path) -> np.ndarray:
+    return np.memmap(file, np.uint8, "r")
+
+
+def _record(content: np.ndarray) -> Any:
+    return json.loads(content.tobytes())
+
+
+def _array(content: np.ndarray) -> np.ndarray:
+    header = io.BytesIO(content[:4096].tobytes())
+    np.lib.format.read_magic(header)
+    shape, _, dtype = np.lib.format.read_array_header_1_0(header)
+    return np.asarray(content[header.tell() :].view(dtype).reshape(shape))
