@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from framevec._util.errors import DataError
@@ -38,8 +38,13 @@ class Example:
     language: str | None = None
     split: str | None = None
     """One of "train", "dev" and "test", where the file says."""
+    expect: tuple[str, ...] = field(default=(), kw_only=True)
+    """The slots that the bot had just asked for, such as "city:to"."""
 
     def __post_init__(self) -> None:
+        if self.expect != ():
+            asked = (self.expect,) if isinstance(self.expect, str) else tuple(self.expect)
+            object.__setattr__(self, "expect", asked)
         if self.slots != ():
             object.__setattr__(self, "slots", tuple(map(self._checked, self.slots)))
 
@@ -67,5 +72,5 @@ class Example:
             "intent": self.intent,
             "slots": [span.to_json() for span in self.slots],
         }
-        optional = {"language": self.language, "split": self.split}
+        optional = {"language": self.language, "split": self.split, "expect": [*self.expect]}
         return record | {name: value for name, value in optional.items() if value}

@@ -20,8 +20,7 @@ def example_record(example: Example) -> dict[str, Any]:
 def example_from(record: dict[str, Any]) -> Example:
     slots = tuple(Span(**span) for span in record["slots"])
     source = Source(*record["source"]) if record["source"] else None
-    language, split = record.get("language"), record.get("split")
-    return Example(record["text"], record["intent"], slots, source, language, split)
+    return Example(**record | {"slots": slots, "source": source})
 
 
 class ExampleStore:
