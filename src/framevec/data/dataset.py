@@ -34,6 +34,10 @@ class Dictionary:
     regexes: dict[str, list[str]] = field(default_factory=dict)
     synonyms: dict[str, dict[str, str]] = field(default_factory=dict)
     """From a wording to its value. Those under the name "" hold for every slot."""
+    types: dict[str, str] = field(default_factory=dict)
+    """The declared type of a slot: number, ordinal, money, date, time, datetime or duration."""
+    duckling: list[str] = field(default_factory=list)
+    """The Duckling dimensions that a Rasa project's config.yml uses, such as amount-of-money."""
 
 
 @dataclass(slots=True)

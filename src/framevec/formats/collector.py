@@ -102,6 +102,17 @@ class Collector:
             regexes.setdefault(slot, []).append(pattern)
             self._regex_count += 1
 
+    def add_type(self, source: Source, slot: str, name: str) -> None:
+        """Declare a slot's type, by our name for it. Of two that differ, the first is kept."""
+        known = self.dataset.dictionary.types.setdefault(slot, name)
+        if known != name:
+            self.warn(source, f"the slot {slot!r} already has the type {known}, not {name}")
+
+    def add_duckling(self, dimensions: Iterable[str]) -> None:
+        """Note the Duckling dimensions that a Rasa pipeline extracts."""
+        dictionary = self.dataset.dictionary
+        dictionary.duckling = list(dict.fromkeys([*dictionary.duckling, *dimensions]))
+
     def warn(self, source: Source, reason: str) -> None:
         self.dataset.notices.append(Notice("warning", source, reason))
 
