@@ -16,10 +16,10 @@ from framevec.cli import (
     inspect,
     parse,
     rerank,
-    screen,
     serve,
     train,
 )
+from framevec.cli.output import BAD_INPUT, tell, warn
 from framevec.cli.words import query as words
 from framevec.data import FramevecError
 
@@ -55,7 +55,7 @@ app.add_typer(words.app, name="words")
 
 class _ScreenHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        show = screen.warn if record.levelno >= logging.WARNING else screen.tell
+        show = warn if record.levelno >= logging.WARNING else tell
         show(record.getMessage())
 
 
@@ -69,5 +69,5 @@ def main() -> None:
     try:
         app()
     except (FramevecError, OSError) as error:
-        screen.tell(f"error: {error}", "red")
-        sys.exit(screen.BAD_INPUT)
+        tell(f"error: {error}", "red")
+        sys.exit(BAD_INPUT)

@@ -7,17 +7,22 @@ from typing import Annotated
 import typer
 
 import framevec
-from framevec.cli import rendering, screen
-from framevec.cli.inspect import DataPaths, IntentColumn, Language, TextColumn, read_data
+from framevec.cli import rendering
 from framevec.cli.options import (
     DECISIONS,
     FAILED_CHECK,
+    AsJson,
+    DataPaths,
     DecisionsPath,
+    IntentColumn,
+    Language,
     ModelPath,
     Seed,
+    TextColumn,
     TextReader,
+    read_data,
 )
-from framevec.cli.screen import AsJson
+from framevec.cli.output import print_json, print_table, progress_bars, tell, warn
 from framevec.data import DataError, Dataset
 
 SHOWN_FINDINGS = 30
@@ -54,19 +59,19 @@ def audit(
     dismissed = Decisions(decisions).dismissed()
     dataset = read_data(data, text_column, intent_column, language)
     options = {"seed": seed, "effort": effort, "text_reader": text_reader}
-    with screen.progress_bars() as progress:
+    with progress_bars() as progress:
         findings = framevec.audit(dataset, dismissed=dismissed, progress=progress, **options)
     if output:
         write_findings(findings, output)
     for finding in findings if as_json else findings[:SHOWN_FINDINGS]:
-        (screen.print_json if as_json else rendering.show_finding)(finding.to_json())
+        (print_json if as_json else rendering.show_finding)(finding.to_json())
 
     kinds = Counter(finding.kind for finding in findings).most_common()
     counts = ", ".join(f"{count} {kind}" for kind, count in kinds)
-    screen.tell(f"{len(findings)} findings{counts and f': {counts}'}.")
+    tell(f"{len(findings)} findings{counts and f': {counts}'}.")
     if findings and not as_json:
         saving = "" if output else "Save them all with -o FINDINGS. "
-        screen.tell(f"{saving}`framevec review {output or 'FINDINGS'}` accepts or dismisses them.")
+        tell(f"{saving}`framevec review {output or 'FINDINGS'}` accepts or dismisses them.")
     if strict and findings:
         raise typer.Exit(FAILED_CHECK)
 
@@ -101,14 +106,14 @@ def suggest(
         raise DataError("Give an index alone, with no other logs, --text-column or --language.")
     else:
         lines = framevec.open_index(logs[0], model)
-    with screen.progress_bars() as progress:
+    with progress_bars() as progress:
         suggestions = framevec.suggest(model, lines, progress=progress)
     written = framevec.write(suggestions, output, to)
     for notice in written.notices:
-        screen.warn(notice)
+        warn(notice)
     if as_json:
         for group in suggestions.groups:
-            screen.print_json(group.to_json())
+            print_json(group.to_json())
     elif suggestions.groups:
         rows = [
             [
@@ -120,11 +125,11 @@ def suggest(
             for group in suggestions.groups[:SHOWN_GROUPS]
         ]
         title = f"Candidate intents: {len(suggestions.groups)}"
-        screen.print_table(["intent", "lines", "key words", "examples"], rows, title)
+        print_table(["intent", "lines", "key words", "examples"], rows, title)
     sampled = (
         ", or not in the sample" if isinstance(lines, Index) and len(lines) > INDEX_SAMPLE else ""
     )
-    screen.tell(
+    tell(
         f"Wrote {written.examples:,} model-labelled lines to {output}, leaving out "
         f"{len(lines) - len(suggestions):,} that are repeats or already in the model{sampled}."
     )

@@ -8,9 +8,8 @@ from typing import Annotated
 import typer
 
 import framevec
-from framevec.cli import screen
-from framevec.cli.inspect import TextColumn
-from framevec.cli.options import Effort, ModelPath, Seed
+from framevec.cli.options import Effort, ModelPath, Seed, TextColumn
+from framevec.cli.output import progress_bars, tell
 from framevec.data import DataError
 
 
@@ -34,12 +33,12 @@ def compact(
     if output.exists() and output.samefile(model_path):
         raise DataError(f"{output} is the model itself. Save the compact one in another folder.")
     model_folder(output).check_writable()
-    with screen.progress_bars() as progress:
+    with progress_bars() as progress:
         texts = _texts(logs or [], text_column)
         small = compacting.compact(model, texts, seed=seed, effort=effort, progress=progress)
     small.save(output)
-    screen.tell(f"Saved {output} in {time.perf_counter() - started:.0f} s.")
-    screen.tell("See what it lost: run `framevec eval` on both models, with your test data.")
+    tell(f"Saved {output} in {time.perf_counter() - started:.0f} s.")
+    tell("See what it lost: run `framevec eval` on both models, with your test data.")
 
 
 def _texts(paths: list[Path], text_column: str | None) -> Iterator[str]:

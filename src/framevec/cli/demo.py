@@ -8,7 +8,8 @@ from typing import Annotated
 import typer
 
 import framevec
-from framevec.cli import rendering, screen
+from framevec.cli import rendering
+from framevec.cli.output import out, progress_bars, tell
 from framevec.data import Example, Frame
 
 _TRIP = "I need to get to Oslo from Lisbon on Friday"
@@ -38,8 +39,8 @@ def demo(
         replace(example, source=example.source and example.source._replace(file=path.name))
         for example in data
     ]
-    screen.tell(f"Training on {len(data)} utterances of {len(data.intents)} intents.")
-    with screen.progress_bars() as progress:
+    tell(f"Training on {len(data)} utterances of {len(data.intents)} intents.")
+    with progress_bars() as progress:
         model = framevec.train(data, progress=progress)
     if output:
         model.save(output)
@@ -61,4 +62,4 @@ def demo(
 
 
 def _heading(title: str) -> None:
-    screen.out.print(f"\n{title}", style="bold")
+    out.print(f"\n{title}", style="bold")

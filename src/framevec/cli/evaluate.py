@@ -9,10 +9,20 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import framevec
-from framevec.cli import screen
-from framevec.cli.inspect import IntentColumn, Language, TextColumn, read_data
-from framevec.cli.options import FAILED_CHECK, Effort, FrameReader, Recipe, Seed, TextReader
-from framevec.cli.screen import AsJson
+from framevec.cli.options import (
+    FAILED_CHECK,
+    AsJson,
+    Effort,
+    FrameReader,
+    IntentColumn,
+    Language,
+    Recipe,
+    Seed,
+    TextColumn,
+    TextReader,
+    read_data,
+)
+from framevec.cli.output import out, print_json, print_table, progress_bars, warn
 from framevec.data import DataError
 
 if TYPE_CHECKING:
@@ -65,7 +75,7 @@ def evaluate(
     model = framevec.load(paths[0]) if folds is None else None
     other = framevec.load(against) if against else None
     dataset = read_data(paths[1:] if model else paths, text_column, intent_column, language)
-    with screen.progress_bars() as progress:
+    with progress_bars() as progress:
         if model:
             evaluation = framevec.evaluate(model, dataset, progress=progress)
         else:
@@ -80,14 +90,14 @@ def evaluate(
     if as_json:
         record = evaluation.to_json() | (changes.to_json() if changes else {})
         tests = {name: difference._asdict() for name, difference in differences.items()}
-        screen.print_json(record | ({"against": tests} if other else {}))
+        print_json(record | ({"against": tests} if other else {}))
     else:
         _show(evaluation)
         rows = [[name, *difference] for name, difference in differences.items()]
         _section(f"{paths[0]} (first) against {against}", ["measure", *Difference._fields], rows)
         if changes:
             _show_outcomes(f"Broke: {len(changes.broke)}", changes.broke)
-            screen.out.print(f"\n{len(changes.broke)} broke, {len(changes.mended)} mended.")
+            out.print(f"\n{len(changes.broke)} broke, {len(changes.mended)} mended.")
     if changes and changes.is_regression:
         raise typer.Exit(FAILED_CHECK)
 
@@ -123,7 +133,7 @@ def _show(evaluation: Evaluation) -> None:
     _section("Refusals against wrong intents", ["threshold", "refused", "wrong", ""], trade_offs)
     show_headline(evaluation, "In all")
     if any(o.example.slots and not o.has_spans for o in evaluation.outcomes):
-        screen.warn("The paper's recipe finds no spans, so it has no slot F1 or exact match.")
+        warn("The paper's recipe finds no spans, so it has no slot F1 or exact match.")
 
 
 def _show_scores(title: str, scores: Mapping[str, Scores]) -> None:
@@ -138,5 +148,5 @@ def _show_outcomes(title: str, outcomes: Sequence[Outcome]) -> None:
 
 def _section(title: str, columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     if rows:
-        screen.out.print()
-        screen.print_table(columns, rows, title)
+        out.print()
+        print_table(columns, rows, title)

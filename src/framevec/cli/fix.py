@@ -10,9 +10,9 @@ import typer
 from rich.text import Text
 
 from framevec._util.errors import unknown_name
-from framevec.cli import rendering, screen
-from framevec.cli.inspect import IntentColumn, TextColumn
-from framevec.cli.options import DECISIONS, FAILED_CHECK, DecisionsPath
+from framevec.cli import rendering
+from framevec.cli.options import DECISIONS, FAILED_CHECK, DecisionsPath, IntentColumn, TextColumn
+from framevec.cli.output import err, out, plain, tell
 from framevec.data import DataError
 
 if TYPE_CHECKING:
@@ -46,13 +46,13 @@ def review(
     else:
         _walk(findings, decided)
     accepted, undecided = len(decided.accepted()), len(findings.keys() - decided.all().keys())
-    screen.tell(
+    tell(
         f"{decisions}: {accepted} accepted, {len(decided.dismissed())} dismissed; "
         f"{undecided} undecided."
     )
     if accepted:
         option = "" if decisions == DECISIONS else f" --decisions {decisions}"
-        screen.tell(f"`framevec fix{option}` applies the accepted ones.")
+        tell(f"`framevec fix{option}` applies the accepted ones.")
 
 
 def fix(
@@ -77,20 +77,18 @@ def fix(
         _show_diff(diff)
     _show_refusals(fixes)
     if fixes.waiting:
-        screen.tell(f"Labels that wait for `framevec fix --into FILE`: {len(fixes.waiting)}.")
+        tell(f"Labels that wait for `framevec fix --into FILE`: {len(fixes.waiting)}.")
     if not fixes.pending:
-        screen.tell("There is nothing to apply.")
+        tell("There is nothing to apply.")
     elif dry_run or not (yes or _confirmed()):
-        screen.tell("Nothing was changed.")
+        tell("Nothing was changed.")
     else:
         shown = len(fixes.refusals)
         fixes.apply()
         _show_refusals(fixes, shown)
-        screen.tell(f"Findings applied: {len(fixes.applied)}.")
+        tell(f"Findings applied: {len(fixes.applied)}.")
     if fixes.refusals:
-        screen.tell(
-            "A refused finding stays accepted until `framevec review FINDINGS --forget ID`."
-        )
+        tell("A refused finding stays accepted until `framevec review FINDINGS --forget ID`.")
         raise typer.Exit(FAILED_CHECK)
 
 
@@ -118,7 +116,7 @@ def _walk(findings: dict[str, list[Json]], decided: Decisions) -> None:
     for number, copies in enumerate(undecided, 1):
         rendering.show_finding(copies[0])
         if len(copies) > 1:
-            screen.tell(f"The decision holds for all {len(copies)} copies.")
+            tell(f"The decision holds for all {len(copies)} copies.")
         choices = ["accept"] * bool(copies[0]["suggestion"]) + ["dismiss", "skip", "quit"]
         match _choose(f"{number}/{len(undecided)}", choices):
             case "accept":
@@ -131,7 +129,7 @@ def _walk(findings: dict[str, list[Json]], decided: Decisions) -> None:
 
 def _confirmed() -> bool:
     if not sys.stdin.isatty():
-        screen.tell("Nothing was changed: there is no terminal to ask in. --yes applies the diff.")
+        tell("Nothing was changed: there is no terminal to ask in. --yes applies the diff.")
         raise typer.Exit(FAILED_CHECK)
     return _choose("Apply this?", ["yes", "no"]) == "yes"
 
@@ -140,9 +138,9 @@ def _choose(question: str, choices: list[str]) -> str:
     """Ask until the answer starts a choice. The end of input takes the last one."""
     menu = ", ".join(f"[{choice[0]}]{choice[1:]}" for choice in choices)
     while True:
-        screen.err.print(f"{question} {menu}: ", end="")
+        err.print(f"{question} {menu}: ", end="")
         if not (line := sys.stdin.readline()):
-            screen.err.print()
+            err.print()
             return choices[-1]
         answer = line.strip().lower()
         if chosen := [choice for choice in choices if answer and choice.startswith(answer)]:
@@ -151,10 +149,10 @@ def _choose(question: str, choices: list[str]) -> str:
 
 def _show_diff(diff: str) -> None:
     lines = diff.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
-    shown = (Text(screen.plain(line), _DIFF_STYLES.get(line[:1], "")) for line in lines)
-    screen.out.print(Text("\n").join(shown), soft_wrap=True)
+    shown = (Text(plain(line), _DIFF_STYLES.get(line[:1], "")) for line in lines)
+    out.print(Text("\n").join(shown), soft_wrap=True)
 
 
 def _show_refusals(fixes: Fixes, already_shown: int = 0) -> None:
     for refusal in fixes.refusals[already_shown:]:
-        screen.tell(f"refused {refusal.id}: {refusal.reason}", "red")
+        tell(f"refused {refusal.id}: {refusal.reason}", "red")

@@ -1,4 +1,4 @@
-"""The command that indexes logs, and the options that bulk commands share."""
+"""The command that indexes logs."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -6,14 +6,8 @@ from typing import Annotated, Any
 import typer
 
 import framevec
-from framevec.cli import screen
-from framevec.cli.inspect import TextColumn
-from framevec.cli.options import ModelPath
-
-Device = Annotated[str, typer.Option(metavar="cpu|cuda", help="cuda needs onnxruntime-gpu.")]
-RayAddress = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Read the texts on this Ray cluster.")
-]
+from framevec.cli.options import AsJson, Device, ModelPath, RayAddress, TextColumn
+from framevec.cli.output import print_json, progress_bars, results_only, tell
 
 
 def index(
@@ -28,17 +22,17 @@ def index(
     text_column: TextColumn = None,
     ray: RayAddress = None,
     device: Device = "cpu",
-    as_json: screen.AsJson = False,
+    as_json: AsJson = False,
 ) -> None:
     """Make logs searchable. Run it again to go on after a stop, or to add lines."""
     model = framevec.load(model_path, "cpu" if ray else device)
     options: dict[str, Any] = {"text_column": text_column, "ray": ray, "ray_device": device}
-    with screen.results_only(), screen.progress_bars() as progress:
+    with results_only(), progress_bars() as progress:
         done = framevec.index(model, logs, output, progress=progress, **options)
     if as_json:
-        screen.print_json(vars(done))
+        print_json(vars(done))
     earlier = f", after {done.earlier:,} rows that it had already" if done.earlier else ""
-    screen.tell(
+    tell(
         f"Added {done.new:,} lines and {done.repeats:,} repeats to {output}{earlier}. "
         f"It holds {done.lines:,} distinct lines."
     )

@@ -1,4 +1,4 @@
-"""The commands that look at data files, and the reading that every DATA argument shares."""
+"""The commands that look at data files and convert them."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,47 +6,18 @@ from typing import Annotated
 
 import typer
 
-from framevec.cli import screen
-from framevec.data import DataError, Dataset, Notice
+from framevec.cli.options import AsJson, DataPaths, IntentColumn, Language, TextColumn, read_data
+from framevec.cli.output import out, plain, print_json, print_table, tell, warn_of
+from framevec.data import DataError
 from framevec.data.summary import Summary, summarise
 
-SHOWN_NOTICES = 5
 SHOWN_REPEATS = 20
 SHOWN_FILES = 10
-
-DataPaths = Annotated[
-    list[Path], typer.Argument(metavar="DATA...", help="Files, folders or zips, in any format.")
-]
-TextColumn = Annotated[
-    str | None, typer.Option(help="The column that holds the text: its name or its number.")
-]
-IntentColumn = Annotated[
-    str | None, typer.Option(help="The column that holds the intent: its name or its number.")
-]
-Language = Annotated[str | None, typer.Option(help="Keep one language, such as en or pt-BR.")]
-
-
-def read_data(
-    paths: Sequence[Path],
-    text_column: str | None = None,
-    intent_column: str | None = None,
-    language: str | None = None,
-) -> Dataset:
-    """Read a DATA argument, and warn of the first things that were skipped or look wrong."""
-    from framevec.formats import read
-
-    dataset = read(paths, text_column=text_column, intent_column=intent_column, language=language)
-    notices = [notice for notice in dataset.notices if notice.kind != "ignored"]
-    for notice in notices[:SHOWN_NOTICES]:
-        _warn(notice)
-    if len(notices) > SHOWN_NOTICES:
-        screen.warn(f"{len(notices) - SHOWN_NOTICES} more; `framevec inspect` lists them all.")
-    return dataset
 
 
 def inspect(
     data: DataPaths,
-    as_json: screen.AsJson = False,
+    as_json: AsJson = False,
     text_column: TextColumn = None,
     intent_column: IntentColumn = None,
     language: Language = None,
@@ -57,7 +28,7 @@ def inspect(
     dataset = read(data, text_column=text_column, intent_column=intent_column, language=language)
     summary = summarise(dataset)
     if as_json:
-        screen.print_json(summary.to_json())
+        print_json(summary.to_json())
     else:
         _show_counts(summary)
         _show_doubts(summary)
@@ -82,8 +53,8 @@ def convert(
         raise DataError(f"{output} is one of the inputs, so it is not replaced. Choose a new name.")
     written = write(dataset, output, to)
     for notice in written.notices:
-        _warn(notice)
-    screen.tell(f"Wrote {written.examples:,} examples to {output} as {written.format}.")
+        warn_of(notice)
+    tell(f"Wrote {written.examples:,} examples to {output} as {written.format}.")
 
 
 def _show_counts(summary: Summary) -> None:
@@ -144,7 +115,7 @@ def _show_doubts(summary: Summary) -> None:
 def _show_table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     if rows:
         _say("")
-        screen.print_table(columns, rows)
+        print_table(columns, rows)
 
 
 def _heading(title: str, count: int) -> None:
@@ -154,10 +125,6 @@ def _heading(title: str, count: int) -> None:
 
 def _say(line: str, style: str | None = None) -> None:
     if style:
-        screen.out.print(screen.plain(line), style=style, soft_wrap=True)
+        out.print(plain(line), style=style, soft_wrap=True)
     else:  # There may be a line for every example, and rich is slow.
-        print(screen.plain(line))
-
-
-def _warn(notice: Notice) -> None:
-    screen.warn(f"{notice} (skipped)" if notice.kind == "skipped" else notice)
+        print(plain(line))

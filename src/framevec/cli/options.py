@@ -1,11 +1,16 @@
 """Arguments and options that several commands share."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from framevec.cli.output import warn, warn_of
+from framevec.data import Dataset
+
 FAILED_CHECK = 1
+SHOWN_NOTICES = 5
 DECISIONS = Path("framevec-decisions.jsonl")
 
 ModelPath = Annotated[Path, typer.Argument(metavar="MODEL", help="A model's folder.")]
@@ -37,3 +42,36 @@ VECTORS_HELP = (
     "A folder from `words train`, a file in word2vec's or GloVe's format, or an encoder's name."
 )
 Vectors = Annotated[str, typer.Argument(help=VECTORS_HELP)]
+DataPaths = Annotated[
+    list[Path], typer.Argument(metavar="DATA...", help="Files, folders or zips, in any format.")
+]
+TextColumn = Annotated[
+    str | None, typer.Option(help="The column that holds the text: its name or its number.")
+]
+IntentColumn = Annotated[
+    str | None, typer.Option(help="The column that holds the intent: its name or its number.")
+]
+Language = Annotated[str | None, typer.Option(help="Keep one language, such as en or pt-BR.")]
+Device = Annotated[str, typer.Option(metavar="cpu|cuda", help="cuda needs onnxruntime-gpu.")]
+RayAddress = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Read the texts on this Ray cluster.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+
+
+def read_data(
+    paths: Sequence[Path],
+    text_column: str | None = None,
+    intent_column: str | None = None,
+    language: str | None = None,
+) -> Dataset:
+    """Read a DATA argument, and warn of the first things that were skipped or look wrong."""
+    from framevec.formats import read
+
+    dataset = read(paths, text_column=text_column, intent_column=intent_column, language=language)
+    notices = [notice for notice in dataset.notices if notice.kind != "ignored"]
+    for notice in notices[:SHOWN_NOTICES]:
+        warn_of(notice)
+    if len(notices) > SHOWN_NOTICES:
+        warn(f"{len(notices) - SHOWN_NOTICES} more; `framevec inspect` lists them all.")
+    return dataset

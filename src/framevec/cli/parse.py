@@ -10,11 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import framevec
-from framevec.cli import rendering, screen
-from framevec.cli.index import Device, RayAddress
-from framevec.cli.inspect import TextColumn
-from framevec.cli.options import Input, ModelPath
-from framevec.cli.screen import AsJson
+from framevec.cli import rendering
+from framevec.cli.options import AsJson, Device, Input, ModelPath, RayAddress, TextColumn
+from framevec.cli.output import BAD_INPUT, out, print_json, progress_bars, results_only, tell, warn
 from framevec.data import DataError, Frame, Slot
 
 if TYPE_CHECKING:
@@ -53,11 +51,11 @@ def parse(
         raise DataError("--output, --text-column and --ray need --input.")
     model, extras = framevec.load(model_path, "cpu" if ray else device), Extras(explain, nbest)
     if model.slots and not model.finds_spans:
-        screen.warn("This model has the paper's recipe, so it gives intents and no slot spans.")
+        warn("This model has the paper's recipe, so it gives intents and no slot spans.")
     if input_path is None:
         for analysis in model.pipeline.analyze_many(texts or []):
             explained = Explained.of(extras, model.pipeline, analysis)
-            screen.print_json(explained.to_json()) if as_json else rendering.show_all(explained)
+            print_json(explained.to_json()) if as_json else rendering.show_all(explained)
         return
 
     from framevec.formats.logs.opening import open_log
@@ -66,16 +64,16 @@ def parse(
 
     if output:
         options = {"text_column": text_column, "ray": ray, "ray_device": device, **extras._asdict()}
-        with screen.results_only(), screen.progress_bars() as progress:
+        with results_only(), progress_bars() as progress:
             rows, bad = framevec.parse_file(model, input_path, output, progress=progress, **options)
-        screen.tell(f"Wrote {rows:,} rows to {output}.")
+        tell(f"Wrote {rows:,} rows to {output}.")
     else:
         log = open_log(input_path, text_column)
-        with screen.results_only(), executor_of(model.pipeline, ray, device) as executor:
+        with results_only(), executor_of(model.pipeline, ray, device) as executor:
             _print_rows(bulk := Bulk(executor), log, extras, as_json, is_local=ray is None)
         bad = bulk.faults.count
     if bad:
-        raise typer.Exit(screen.BAD_INPUT)
+        raise typer.Exit(BAD_INPUT)
 
 
 def _print_rows(bulk: Bulk, log: Log, extras: Extras, as_json: bool, is_local: bool) -> None:
@@ -87,7 +85,7 @@ def _print_rows(bulk: Bulk, log: Log, extras: Extras, as_json: bool, is_local: b
         at_once = 1 if sys.stdin.isatty() else PIPED_AT_ONCE
     if as_json:
         for answered in bulk.records(log.rows(), extras, at_once):
-            screen.out.file.write(spelled(joined(answered)) + "\n")
+            out.file.write(spelled(joined(answered)) + "\n")
         return
     for row, explained in bulk.each(partial(Explained.of, extras), log.rows(True), at_once):
         rendering.show_all(explained) if explained else rendering.show_fault(str(row.fault))
@@ -117,13 +115,13 @@ def search(
     """Find the examples, or the lines of an index, nearest to a text or a frame."""
     model = framevec.load(model_path)
     if not frame and query.endswith(")") and query.partition("(")[0] in model.intents:
-        screen.warn("The query is read as text. To search by frame, add --frame.")
+        warn("The query is read as text. To search by frame, add --frame.")
     asked = Frame.parse(query) if frame else query
     find = partial(framevec.open_index(index, model).search, exact=exact) if index else model.search
     hits = find(asked, k, plus=_slots(plus), minus=_slots(minus))
     if as_json:
         for hit in hits:
-            screen.print_json(hit.to_json())
+            print_json(hit.to_json())
     else:
         rendering.show_hits(hits)
 

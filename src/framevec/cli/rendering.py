@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
 
-from framevec.cli import screen
+from framevec.cli.output import out, plain, print_table
 from framevec.data import Frame, Source, Span
 from framevec.data.dataset import outermost
 
@@ -20,17 +20,17 @@ def marked(text: str, spans: Sequence[Span]) -> Text:
     """A text with its spans in colour."""
     line, copied = Text(), 0
     for span in outermost(tuple(spans)):
-        line.append(screen.plain(text[copied : span.start]))
-        line.append(screen.plain(text[span.start : span.end]), "bold cyan")
+        line.append(plain(text[copied : span.start]))
+        line.append(plain(text[span.start : span.end]), "bold cyan")
         copied = span.end
-    return line.append(screen.plain(text[copied:]))
+    return line.append(plain(text[copied:]))
 
 
 def show_parse(parse: Parse) -> None:
-    frame = Text(screen.plain(parse.frame), "green" if parse.in_scope else "dim")
+    frame = Text(plain(parse.frame), "green" if parse.in_scope else "dim")
     scope = Text("" if parse.in_scope else "  out of scope", "yellow")
     lines = marked(parse.text, parse.slots), "\n  ", frame, f"  {parse.confidence:.3f}", scope
-    screen.out.print(Text.assemble(*lines), soft_wrap=True)
+    out.print(Text.assemble(*lines), soft_wrap=True)
 
 
 def show_all(explained: Explained) -> None:
@@ -42,7 +42,7 @@ def show_all(explained: Explained) -> None:
 
 
 def show_fault(fault: str) -> None:
-    screen.out.print(screen.plain(fault), style="red", soft_wrap=True)
+    out.print(plain(fault), style="red", soft_wrap=True)
 
 
 def show_hits(hits: Sequence[Hit], title: str | None = None) -> None:
@@ -56,13 +56,13 @@ def show_hits(hits: Sequence[Hit], title: str | None = None) -> None:
         return cells
 
     counts = ["count"] if any(isinstance(hit, LogHit) for hit in hits) else []
-    screen.print_table(["score", "text", "frame", "source", *counts], map(row, hits), title)
+    print_table(["score", "text", "frame", "source", *counts], map(row, hits), title)
 
 
 def show_ranking(ranking: Sequence[Ranked], title: str | None = None) -> None:
     explained = any(ranked.reasons for ranked in ranking)
     rows = ([ranked.score, ranked.frame, "; ".join(ranked.reasons)] for ranked in ranking)
-    screen.print_table(["score", "frame", "why" if explained else ""], rows, title)
+    print_table(["score", "frame", "why" if explained else ""], rows, title)
 
 
 def show_finding(record: Mapping[str, Any]) -> None:
@@ -70,13 +70,13 @@ def show_finding(record: Mapping[str, Any]) -> None:
     source = Source(**record["source"]) if record["source"] else ""
     heading = f"{record['score']:.2f} {record['kind']} "
     lines = [
-        Text.assemble((heading, "bold"), (screen.plain(f"{source}  id {record['id']}"), "dim")),
+        Text.assemble((heading, "bold"), (plain(f"{source}  id {record['id']}"), "dim")),
         marked(record["text"], [Span(**span) for span in record["slots"]]),
-        Text(screen.plain(record["reason"]), "yellow"),
+        Text(plain(record["reason"]), "yellow"),
     ]
     if proposal := record["suggestion"]:
-        lines.append(Text(screen.plain(f"fix: {proposal.get('frame', 'delete it')}"), "green"))
+        lines.append(Text(plain(f"fix: {proposal.get('frame', 'delete it')}"), "green"))
     for hit in record["neighbours"][:2]:
         frame = Frame(hit["intent"], [Span(**span) for span in hit["slots"]])
-        lines.append(Text(screen.plain(f"near: {hit['text']}  {frame}"), "dim"))
-    screen.out.print(Text("\n  ").join(lines), end="\n\n", soft_wrap=True)
+        lines.append(Text(plain(f"near: {hit['text']}  {frame}"), "dim"))
+    out.print(Text("\n  ").join(lines), end="\n\n", soft_wrap=True)

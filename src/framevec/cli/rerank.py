@@ -8,9 +8,9 @@ import typer
 
 import framevec
 from framevec import words
-from framevec.cli import rendering, screen
-from framevec.cli.options import Input, ModelPath
-from framevec.cli.screen import AsJson
+from framevec.cli import rendering
+from framevec.cli.options import AsJson, Input, ModelPath
+from framevec.cli.output import out, print_json, print_table
 from framevec.data import DataError
 
 if TYPE_CHECKING:
@@ -51,12 +51,12 @@ def rerank(
             record, ranking = _ranked(model, job, lm, lm_weight)
         except DataError as error:
             raise DataError(f"{place}{error}") from None
-        if as_json or (input_path and not screen.out.is_terminal):
-            screen.print_json(record)
+        if as_json or (input_path and not out.is_terminal):
+            print_json(record)
             continue
         if "transcripts" in record:
             rows = [(each["weight"], each["text"]) for each in record["transcripts"]]
-            screen.print_table(["weight", "transcript"], rows)
+            print_table(["weight", "transcript"], rows)
         rendering.show_ranking(ranking, record["text"])
 
 

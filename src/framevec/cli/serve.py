@@ -7,10 +7,16 @@ import typer
 
 import framevec
 from framevec._util.errors import require_extra
-from framevec.cli import screen
-from framevec.cli.index import Device
-from framevec.cli.inspect import Language, TextColumn, read_data
-from framevec.cli.options import DECISIONS, DecisionsPath, ModelPath
+from framevec.cli.options import (
+    DECISIONS,
+    DecisionsPath,
+    Device,
+    Language,
+    ModelPath,
+    TextColumn,
+    read_data,
+)
+from framevec.cli.output import progress_bars, tell
 from framevec.data import DataError, Example
 
 Logs = Annotated[
@@ -57,7 +63,7 @@ def serve(
         reviewed = review.Review(Decisions(decisions), lists)
         service = Service(model_path, reviewed, lines, index, device)
         url = running.url_of(listener)
-        screen.tell(f"Serving {model_path} at {url}, with its page at {url}/ui")
+        tell(f"Serving {model_path} at {url}, with its page at {url}/ui")
         running.serve(service, listener, token)
 
 
@@ -79,10 +85,10 @@ def map_(
         raise DataError("Give --logs or --index, not both.")
     model = framevec.load(model_path)
     lines = framevec.open_index(index, model) if index else _lines(logs, text_column, language)
-    with screen.progress_bars() as progress:
+    with progress_bars() as progress:
         drawn = draw_map(model, lines, progress)
     write_map(drawn, model_path.absolute().name, output)
-    screen.tell(f"Wrote {len(drawn.points):,} points to {output}. It holds all their texts.")
+    tell(f"Wrote {len(drawn.points):,} points to {output}. It holds all their texts.")
 
 
 def _lines(logs: list[Path] | None, text_column: str | None, language: str | None) -> list[Example]:

@@ -7,9 +7,20 @@ from typing import Annotated
 import typer
 
 import framevec
-from framevec.cli import screen
-from framevec.cli.inspect import DataPaths, IntentColumn, Language, TextColumn, read_data
-from framevec.cli.options import Effort, FrameReader, ModelPath, Recipe, Seed, TextReader
+from framevec.cli.options import (
+    DataPaths,
+    Effort,
+    FrameReader,
+    IntentColumn,
+    Language,
+    ModelPath,
+    Recipe,
+    Seed,
+    TextColumn,
+    TextReader,
+    read_data,
+)
+from framevec.cli.output import out, progress_bars, tell
 from framevec.data import DataError
 
 
@@ -49,7 +60,7 @@ def train(
     model_folder(output).check_writable()
     dataset = read_data(data, text_column, intent_column, language)
     dev_set = read_data([dev], text_column, intent_column, language) if dev else None
-    with screen.progress_bars() as progress:
+    with progress_bars() as progress:
         model = framevec.train(
             dataset,
             dev=dev_set,
@@ -66,8 +77,8 @@ def train(
         )
     model.save(output)
     seconds = time.perf_counter() - started
-    screen.tell(f"Saved {output} in {seconds:.0f} s: {_contents(model)}.")
-    screen.tell(f"Text reader: {model.training['text_reader']}")
+    tell(f"Saved {output} in {seconds:.0f} s: {_contents(model)}.")
+    tell(f"Text reader: {model.training['text_reader']}")
     if dev_set:
         from framevec.cli.evaluate import show_headline
 
@@ -88,7 +99,7 @@ def add(
     new = [intent for intent in model.intents if intent not in known]
     model.save(model_path)
     news = f" New: {', '.join(new)}." if new else ""
-    screen.tell(f"{model_path} now has {_contents(model)}.{news}")
+    tell(f"{model_path} now has {_contents(model)}.{news}")
 
 
 def remove(
@@ -108,7 +119,7 @@ def remove(
     listed = [example.text for example in read_data(data).for_training()] if data else []
     model.remove([*listed, *(text or ())], intents=intent or ())
     model.save(model_path)
-    screen.tell(f"{model_path} now has {_contents(model)}.")
+    tell(f"{model_path} now has {_contents(model)}.")
 
 
 def threshold(
@@ -120,7 +131,7 @@ def threshold(
     if value is not None:
         model.threshold = value
         model.save(model_path)
-    screen.out.print(f"{model.threshold:.3f}")
+    out.print(f"{model.threshold:.3f}")
 
 
 def _contents(model: "framevec.Model") -> str:

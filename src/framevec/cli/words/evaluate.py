@@ -10,10 +10,19 @@ import typer
 
 from framevec import words
 from framevec._util.progress import silent
-from framevec.cli import screen
-from framevec.cli.inspect import IntentColumn, Language, TextColumn, read_data
-from framevec.cli.options import VECTORS_HELP, Effort, Input, Seed, Vectors
-from framevec.cli.screen import AsJson
+from framevec.cli.options import (
+    VECTORS_HELP,
+    AsJson,
+    Effort,
+    Input,
+    IntentColumn,
+    Language,
+    Seed,
+    TextColumn,
+    Vectors,
+    read_data,
+)
+from framevec.cli.output import out, plain, print_json, print_table, progress_bars
 from framevec.data import DataError
 from framevec.words.settings import ANALOGY_WORDS
 
@@ -47,7 +56,7 @@ def evaluate(
         raise DataError("Nothing to score on. Give --analogies FILE, --pairs FILE or --wic FOLDER.")
     result = open_vectors(vectors).eval(analogies, pairs or [], top, wic)
     if as_json:
-        screen.print_json(result.to_json())
+        print_json(result.to_json())
         return
     if analogies:
         sections = [*result.sections.items(), ("all", result.analogy)]
@@ -57,7 +66,7 @@ def evaluate(
     if result.unseen.covered:
         _print_scores("Unseen words", "Found", [("misspellings", result.unseen)])
     if result.wic:
-        screen.print_table(["Word in context", "Dev", "Threshold", "Train"], [("WiC", *result.wic)])
+        print_table(["Word in context", "Dev", "Threshold", "Train"], [("WiC", *result.wic)])
 
 
 def compare(
@@ -92,19 +101,19 @@ def compare(
         raise DataError("--per-intent and --examples draw from a data set. Name it with --task.")
     sets = WordSets.read(analogies, pairs or [], wic)
     data = read_data(task, text_column, intent_column, language) if task else None
-    with screen.progress_bars() if task else nullcontext(silent) as progress:
+    with progress_bars() if task else nullcontext(silent) as progress:
         job = None if data is None else Task.of(data, per_intent, examples, seed, effort, progress)
         rows = list(compare_vectors(vectors, sets, top, job))
     if as_json:
         for row in rows:
-            screen.print_json(row.to_json())
+            print_json(row.to_json())
     elif task:
         _print_rows("On their own", {row.name: _score_cells(row.scores) for row in rows})
         _print_rows("Intent / slot F1", {row.name: _parser_cells(row) for row in rows})
     else:
         cells = [_description_cells(row) for row in rows]
         columns = [each.values() for each in cells]
-        screen.print_table(["", *map(screen.plain, vectors)], zip(cells[0], *columns, strict=True))
+        print_table(["", *map(plain, vectors)], zip(cells[0], *columns, strict=True))
 
 
 def score(
@@ -127,16 +136,16 @@ def score(
         results: Iterable[tuple[str | None, Likelihood]] = [(None, model.total(lines))]
     else:
         results = zip(again, model.score_many(lines), strict=True)
-    if as_json or (input_path and not total and not screen.out.is_terminal):
+    if as_json or (input_path and not total and not out.is_terminal):
         for text, likelihood in results:
-            screen.print_json(({} if total else {"text": text}) | likelihood.to_json())
+            print_json(({} if total else {"text": text}) | likelihood.to_json())
     else:
         show_likelihoods(results)
 
 
 def show_likelihoods(results: "Iterable[tuple[str | None, Likelihood]]") -> None:
     rows = [(text, found.perplexity, *found) for text, found in results]
-    screen.print_table(["", "Perplexity", "Log10 probability", "Tokens", "Unknown"], rows)
+    print_table(["", "Perplexity", "Log10 probability", "Tokens", "Unknown"], rows)
 
 
 def _score_cells(result: "Evaluation | None") -> dict[str, str | None]:
@@ -173,7 +182,7 @@ def _print_rows(heading: str, rows: dict[str, dict[str, str | None]]) -> None:
     """The last row has every column."""
     if labels := list([*rows.values()][-1]):
         lines = [[name, *map(cells.get, labels)] for name, cells in rows.items() if cells]
-        screen.print_table([heading, *labels], lines)
+        print_table([heading, *labels], lines)
 
 
 def _seconds(seconds: float | None) -> str | None:
@@ -182,7 +191,7 @@ def _seconds(seconds: float | None) -> str | None:
 
 def _print_scores(test: str, measure: str, scores: "list[tuple[str, Score]]") -> None:
     rows = [(name, *score, score.coverage) for name, score in scores]
-    screen.print_table([test, measure, "Covered", "Of", "Coverage"], rows)
+    print_table([test, measure, "Covered", "Of", "Coverage"], rows)
 
 
 def _with_coverage(score: "Score") -> str:

@@ -8,10 +8,16 @@ import typer
 from rich.text import Text
 
 from framevec import words
-from framevec.cli import screen
-from framevec.cli.inspect import DataPaths, IntentColumn, Language, TextColumn, read_data
-from framevec.cli.options import Vectors
-from framevec.cli.screen import AsJson
+from framevec.cli.options import (
+    AsJson,
+    DataPaths,
+    IntentColumn,
+    Language,
+    TextColumn,
+    Vectors,
+    read_data,
+)
+from framevec.cli.output import plain, print_json, print_table, tell
 from framevec.cli.words import evaluate as words_scoring
 from framevec.cli.words import train as words_training
 from framevec.data import DataError
@@ -55,9 +61,9 @@ def similar(
     uses = words.similar_uses(_opened(vectors), word, context, corpus or (), k)
     if as_json:
         for use in uses:
-            screen.print_json(use._asdict())
+            print_json(use._asdict())
     else:
-        screen.print_table(["Cosine", "Sentence"], [(use.score, _marked(use)) for use in uses])
+        print_table(["Cosine", "Sentence"], [(use.score, _marked(use)) for use in uses])
 
 
 @app.command()
@@ -75,7 +81,7 @@ def export(
 ) -> None:
     """Write word2vec's text or binary format, commonest word first."""
     _opened(vectors).export(output)
-    screen.tell(f"Wrote {output}.")
+    tell(f"Wrote {output}.")
 
 
 @app.command()
@@ -93,18 +99,18 @@ def expand(
     proposals = words.expand(dataset, _opened(vectors), k)
     if as_json:
         for proposal in proposals:
-            screen.print_json(asdict(proposal))
+            print_json(asdict(proposal))
     else:
         rows = [list(asdict(proposal).values()) for proposal in proposals]
-        screen.print_table(["Slot", "Kind", "Proposal", "Like", "Score"], rows)
+        print_table(["Slot", "Kind", "Proposal", "Like", "Score"], rows)
 
 
 def _print_neighbours(neighbours: "list[Neighbour]", as_json: bool) -> None:
     if as_json:
         for neighbour in neighbours:
-            screen.print_json(neighbour._asdict())
+            print_json(neighbour._asdict())
     else:
-        screen.print_table(["Word", "Cosine"], neighbours)
+        print_table(["Word", "Cosine"], neighbours)
 
 
 def _opened(name: str) -> "WordVectors":
@@ -115,5 +121,5 @@ def _opened(name: str) -> "WordVectors":
 
 def _marked(use: "SimilarUse") -> Text:
     parts = use.text[: use.start], use.text[use.start : use.end], use.text[use.end :]
-    before, word, after = map(screen.plain, parts)
+    before, word, after = map(plain, parts)
     return Text.assemble(before, (word, "bold"), after)

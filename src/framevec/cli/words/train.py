@@ -6,8 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from framevec import words
-from framevec.cli import screen
-from framevec.cli.screen import AsJson
+from framevec.cli.options import AsJson
+from framevec.cli.output import print_json, progress_bars, tell
 from framevec.cli.words.evaluate import show_likelihoods
 from framevec.words.settings import CBOW_RATE, DEFAULTS, SCRATCH, Method, Settings
 
@@ -78,7 +78,7 @@ def train(
     """Train word vectors on raw text. A stopped run of elmo or bert resumes when repeated."""
     from framevec.tasks.word_vectors.open import train_vectors
 
-    with screen.progress_bars() as progress:
+    with progress_bars() as progress:
         vectors = train_vectors(
             *corpus,
             output=output,
@@ -100,7 +100,7 @@ def train(
             threads=threads,
             seed=seed,
         )
-    screen.tell(f"Saved {len(vectors):,} vectors of {vectors.dim} dimensions in {output}.")
+    tell(f"Saved {len(vectors):,} vectors of {vectors.dim} dimensions in {output}.")
 
 
 def lm(
@@ -119,7 +119,7 @@ def lm(
     from framevec.words.io.text import lines_of
 
     check_ngram_path(output)
-    with screen.progress_bars() as progress:
+    with progress_bars() as progress:
         model = words.train_ngrams(
             *corpus,
             order=order,
@@ -131,8 +131,8 @@ def lm(
     likelihood = model.total(lines_of([held_out])) if held_out else None
     model.save(output)
     ngrams = sum(len(level.keys) for level in model.levels)
-    screen.tell(f"Saved {ngrams:,} n-grams in {output}.")
+    tell(f"Saved {ngrams:,} n-grams in {output}.")
     if likelihood and as_json:
-        screen.print_json(likelihood.to_json())
+        print_json(likelihood.to_json())
     elif likelihood:
         show_likelihoods([(str(held_out), likelihood)])

@@ -5,18 +5,17 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
-from typing import Annotated, Any
+from typing import Any
 
-import typer
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 from framevec._util.progress import Progress
+from framevec.data import Notice
 
 BAD_INPUT = 2
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 
 # Users' text is never read as markup or emoji codes.
 out = Console(markup=False, emoji=False, highlight=False)
@@ -75,6 +74,10 @@ def tell(message: object, style: str | None = None) -> None:
 
 def warn(message: object) -> None:
     tell(f"warning: {message}", "yellow")
+
+
+def warn_of(notice: Notice) -> None:
+    warn(f"{notice} (skipped)" if notice.kind == "skipped" else notice)
 
 
 @contextmanager
