@@ -48,7 +48,7 @@ def test_the_command_learns_from_logs_and_spares_the_teacher(cli, bot_path, tmp_
     assert cli("compact", bot_path, "-o", tmp_path / "small", "--logs", logs).code == 0
     assert framevec.load(tmp_path / "small").training["text_reader"] == "compact"
     refusal = cli("compact", bot_path, "-o", bot_path)
-    assert refusal.code == 2 and "the model itself" in refusal.err
+    assert refusal.code == 2 and "is an input" in refusal.err
     missing = cli("compact", bot_path, "-o", tmp_path / "other", "--logs", tmp_path / "none.txt")
     assert missing.code == 2 and not (tmp_path / "other").exists()
 

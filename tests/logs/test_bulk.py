@@ -121,7 +121,7 @@ def test_an_endless_pipe_gets_answers(bot_path):
 @pytest.mark.parametrize(
     ("name", "content", "output", "cause"),
     [
-        ("log.csv", b"text\nhi\n", "log.csv", "is the input"),
+        ("log.csv", b"text\nhi\n", "log.csv", "is an input"),
         ("log.csv", b"text\nhi\n", "out.xlsx", "gives no format"),
         ("log.csv", "text\nhi\n".encode("utf-16"), "out.csv", "may be in UTF-16"),
         ("log.jsonl", b'{"a": "hi"}\n{"a": "ho"}\n', "out.csv", "--text-column"),

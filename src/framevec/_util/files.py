@@ -12,8 +12,12 @@ from framevec._util.errors import DataError
 
 
 def check_replaceable(path: Path) -> None:
+    """Raise `DataError` unless a file can be put at `path`."""
     if path.exists() and not path.is_file():
         raise DataError(f"{path} is a folder or a device. Give the name of a file.")
+    nearest = next(parent for parent in path.resolve().parents if parent.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise DataError(f"{path} is not written: {nearest} is not a folder that you may write in.")
 
 
 @contextmanager

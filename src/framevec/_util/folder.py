@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+from framevec._util import outputs
 from framevec._util.errors import ModelError
 from framevec._util.files import replacing
 
@@ -49,6 +50,17 @@ class Folder:
                 f"{self.path} exists and is not a framevec {self.kind} folder, so it is not "
                 "replaced. Choose another path, or remove it yourself."
             )
+
+    def check_output(self, kind: outputs.Kind, inputs: outputs.Inputs, force: bool) -> None:
+        """Also refuse an input and, unless forced, a save that `stamp` did not mark as `kind`."""
+        self.check_writable()
+        outputs.check_not_input(self.path, inputs)
+        if self.is_saved() and not (force or outputs.is_stamped(self.path / MANIFEST, kind)):
+            raise outputs.not_replaced(self.path, kind)
+
+    def stamp(self, kind: outputs.Kind) -> None:
+        """Mark the saved version as an output that the same command may replace."""
+        outputs.stamp(self.path / MANIFEST, kind)
 
     def write(self, files: Mapping[str, bytes | memoryview]) -> None:
         """Replace the content. Parts are named like files: `reader.onnx`."""

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 import framevec
+from framevec._util.outputs import check_output
 from framevec.cli import rendering
 from framevec.cli.options import (
     DECISIONS,
@@ -14,6 +15,7 @@ from framevec.cli.options import (
     AsJson,
     DataPaths,
     DecisionsPath,
+    Force,
     IntentColumn,
     Language,
     ModelPath,
@@ -49,20 +51,21 @@ def audit(
     intent_column: IntentColumn = None,
     language: Language = None,
     as_json: AsJson = False,
+    force: Force = False,
 ) -> None:
     """List likely wrong labels, conflicts, repeats, overlaps and leaks."""
     from framevec.tasks.auditing.decisions import Decisions
-    from framevec.tasks.auditing.findings import check_findings_path, write_findings
+    from framevec.tasks.auditing.findings import write_findings
 
     if output:
-        check_findings_path(output)
+        check_output(output, "findings", [*data, decisions], force)
     dismissed = Decisions(decisions).dismissed()
     dataset = read_data(data, text_column, intent_column, language)
     options = {"seed": seed, "effort": effort, "text_reader": text_reader}
     with progress_bars() as progress:
         findings = framevec.audit(dataset, dismissed=dismissed, progress=progress, **options)
     if output:
-        write_findings(findings, output)
+        write_findings(findings, output, force=force)
     for finding in findings if as_json else findings[:SHOWN_FINDINGS]:
         (print_json if as_json else rendering.show_finding)(finding.to_json())
 
@@ -88,6 +91,7 @@ def suggest(
     text_column: TextColumn = None,
     language: Language = None,
     as_json: AsJson = False,
+    force: Force = False,
 ) -> None:
     """Pre-label logs in the order that teaches most, and propose the intents that are missing."""
     from framevec.formats.writing import target_of
@@ -96,8 +100,7 @@ def suggest(
     from framevec.tasks.discovery.suggest import INDEX_SAMPLE
 
     target_of(output, to)
-    if output.exists() and any(path.exists() and output.samefile(path) for path in logs):
-        raise DataError(f"{output} is one of the logs. Write the suggestions to another file.")
+    check_output(output, "suggestions", [model_path, *logs], force)
     model = framevec.load(model_path)
     lines: Dataset | Index
     if not any(index_folder(path).is_saved() for path in logs):
@@ -108,7 +111,7 @@ def suggest(
         lines = framevec.open_index(logs[0], model)
     with progress_bars() as progress:
         suggestions = framevec.suggest(model, lines, progress=progress)
-    written = framevec.write(suggestions, output, to)
+    written = framevec.write(suggestions, output, to, force=force)
     for notice in written.notices:
         warn(notice)
     if as_json:

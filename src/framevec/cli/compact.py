@@ -8,9 +8,8 @@ from typing import Annotated
 import typer
 
 import framevec
-from framevec.cli.options import Effort, ModelPath, Seed, TextColumn
+from framevec.cli.options import Effort, Force, ModelPath, Seed, TextColumn
 from framevec.cli.output import progress_bars, tell
-from framevec.data import DataError
 
 
 def compact(
@@ -23,6 +22,7 @@ def compact(
     seed: Seed = 0,
     effort: Effort = "normal",
     text_column: TextColumn = None,
+    force: Force = False,
 ) -> None:
     """Distil a model into a much smaller one, for parsing and indexing in bulk."""
     from framevec.runtime.storage import model_folder
@@ -30,13 +30,12 @@ def compact(
 
     started = time.perf_counter()
     model = framevec.load(model_path)
-    if output.exists() and output.samefile(model_path):
-        raise DataError(f"{output} is the model itself. Save the compact one in another folder.")
-    model_folder(output).check_writable()
+    model_folder(output).check_output("compact model", [model_path], force)
     with progress_bars() as progress:
         texts = _texts(logs or [], text_column)
         small = compacting.compact(model, texts, seed=seed, effort=effort, progress=progress)
     small.save(output)
+    model_folder(output).stamp("compact model")
     tell(f"Saved {output} in {time.perf_counter() - started:.0f} s.")
     tell("See what it lost: run `framevec eval` on both models, with your test data.")
 

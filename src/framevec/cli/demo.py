@@ -9,6 +9,7 @@ import typer
 
 import framevec
 from framevec.cli import rendering
+from framevec.cli.options import Force
 from framevec.cli.output import out, progress_bars, tell
 from framevec.data import Example, Frame
 
@@ -27,12 +28,13 @@ def demo(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="MODEL", help="Keep the model here.")
     ] = None,
+    force: Force = False,
 ) -> None:
     """Train a small travel bot, and show what it can do."""
     from framevec.runtime.storage import model_folder
 
     if output:
-        model_folder(output).check_writable()
+        model_folder(output).check_output("demo model", (), force)
     with as_file(files("framevec") / "demo" / "travel.yml") as path:
         data = framevec.read(path)
     data.examples = [
@@ -44,6 +46,7 @@ def demo(
         model = framevec.train(data, progress=progress)
     if output:
         model.save(output)
+        model_folder(output).stamp("demo model")
 
     _heading("Parse")
     rendering.show_parse(model.parse(_TRIP))

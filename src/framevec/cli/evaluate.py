@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import framevec
+from framevec._util.outputs import check_output
 from framevec.cli.options import (
     FAILED_CHECK,
     AsJson,
     Effort,
+    Force,
     FrameReader,
     IntentColumn,
     Language,
@@ -59,6 +61,7 @@ def evaluate(
     intent_column: IntentColumn = None,
     language: Language = None,
     as_json: AsJson = False,
+    force: Force = False,
 ) -> None:
     """Score a model on labelled data, or cross-validate on the data alone."""
     from framevec.tasks.comparison import Difference, changes_since, compare
@@ -72,6 +75,8 @@ def evaluate(
         raise DataError(
             f"--report writes a page, so give it a name like report.html, not {report}."
         )
+    if report:  # No page in a data folder is read, so only named files are inputs.
+        check_output(report, "report", [baseline, *filter(Path.is_file, paths)], force)
     model = framevec.load(paths[0]) if folds is None else None
     other = framevec.load(against) if against else None
     dataset = read_data(paths[1:] if model else paths, text_column, intent_column, language)
@@ -85,7 +90,7 @@ def evaluate(
     differences = compare(evaluation, framevec.evaluate(other, dataset)) if other else {}
     changes = changes_since(baseline, evaluation) if baseline else None
     if report:
-        write_report(evaluation, report, model.training["losses"] if model else None)
+        write_report(evaluation, report, model.training["losses"] if model else None, force=force)
 
     if as_json:
         record = evaluation.to_json() | (changes.to_json() if changes else {})

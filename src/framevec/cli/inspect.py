@@ -6,9 +6,17 @@ from typing import Annotated
 
 import typer
 
-from framevec.cli.options import AsJson, DataPaths, IntentColumn, Language, TextColumn, read_data
+from framevec._util.outputs import check_output
+from framevec.cli.options import (
+    AsJson,
+    DataPaths,
+    Force,
+    IntentColumn,
+    Language,
+    TextColumn,
+    read_data,
+)
 from framevec.cli.output import out, plain, print_json, print_table, tell, warn_of
-from framevec.data import DataError
 from framevec.data.summary import Summary, summarise
 
 SHOWN_REPEATS = 20
@@ -43,15 +51,14 @@ def convert(
     text_column: TextColumn = None,
     intent_column: IntentColumn = None,
     language: Language = None,
+    force: Force = False,
 ) -> None:
     """Write data in another format, and say what that format cannot hold."""
     from framevec.formats import write
 
+    check_output(output, "examples", data, force)
     dataset = read_data(data, text_column, intent_column, language)
-    inputs = {*map(str, data), *(example.source.file for example in dataset if example.source)}
-    if output.resolve() in {Path(name).resolve() for name in inputs}:
-        raise DataError(f"{output} is one of the inputs, so it is not replaced. Choose a new name.")
-    written = write(dataset, output, to)
+    written = write(dataset, output, to, force=force)
     for notice in written.notices:
         warn_of(notice)
     tell(f"Wrote {written.examples:,} examples to {output} as {written.format}.")

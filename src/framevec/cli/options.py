@@ -56,6 +56,9 @@ Device = Annotated[str, typer.Option(metavar="cpu|cuda", help="cuda needs onnxru
 RayAddress = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Read the texts on this Ray cluster.")
 ]
+Force = Annotated[
+    bool, typer.Option("--force", help="Replace the output even if it holds other work.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 
 

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import framevec
+from framevec._util.outputs import check_output
 from framevec.cli import rendering
-from framevec.cli.options import AsJson, Device, Input, ModelPath, RayAddress, TextColumn
+from framevec.cli.options import AsJson, Device, Force, Input, ModelPath, RayAddress, TextColumn
 from framevec.cli.output import BAD_INPUT, out, print_json, progress_bars, results_only, tell, warn
 from framevec.data import DataError, Frame, Slot
 
@@ -41,6 +42,7 @@ def parse(
     ray: RayAddress = None,
     device: Device = "cpu",
     as_json: AsJson = False,
+    force: Force = False,
 ) -> None:
     """Find the intent and slots of each text, or of each row of a log."""
     from framevec.runtime.explanation import Explained, Extras
@@ -49,6 +51,8 @@ def parse(
         raise DataError("Give texts to parse, or else --input with a file or - for standard input.")
     if texts and (output or text_column or ray):
         raise DataError("--output, --text-column and --ray need --input.")
+    if output:
+        check_output(output, "parses", [model_path, input_path], force)
     model, extras = framevec.load(model_path, "cpu" if ray else device), Extras(explain, nbest)
     if model.slots and not model.finds_spans:
         warn("This model has the paper's recipe, so it gives intents and no slot spans.")
@@ -65,7 +69,9 @@ def parse(
     if output:
         options = {"text_column": text_column, "ray": ray, "ray_device": device, **extras._asdict()}
         with results_only(), progress_bars() as progress:
-            rows, bad = framevec.parse_file(model, input_path, output, progress=progress, **options)
+            rows, bad = framevec.parse_file(
+                model, input_path, output, force=force, progress=progress, **options
+            )
         tell(f"Wrote {rows:,} rows to {output}.")
     else:
         log = open_log(input_path, text_column)

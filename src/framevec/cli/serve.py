@@ -7,10 +7,12 @@ import typer
 
 import framevec
 from framevec._util.errors import require_extra
+from framevec._util.outputs import check_output
 from framevec.cli.options import (
     DECISIONS,
     DecisionsPath,
     Device,
+    Force,
     Language,
     ModelPath,
     TextColumn,
@@ -74,6 +76,7 @@ def map_(
     index: IndexPath = None,
     text_column: TextColumn = None,
     language: Language = None,
+    force: Force = False,
 ) -> None:
     """Save the map of a model's examples as one HTML file."""
     from framevec.server.map_file import write_map
@@ -83,11 +86,12 @@ def map_(
         raise DataError(f"The map is a web page, so its name must end in .html, unlike {output}.")
     if logs and index:
         raise DataError("Give --logs or --index, not both.")
+    check_output(output, "map", filter(Path.is_file, logs or ()), force)
     model = framevec.load(model_path)
     lines = framevec.open_index(index, model) if index else _lines(logs, text_column, language)
     with progress_bars() as progress:
         drawn = draw_map(model, lines, progress)
-    write_map(drawn, model_path.absolute().name, output)
+    write_map(drawn, model_path.absolute().name, output, force=force)
     tell(f"Wrote {len(drawn.points):,} points to {output}. It holds all their texts.")
 
 

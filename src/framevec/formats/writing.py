@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from framevec._util.errors import unknown_name
-from framevec._util.files import check_replaceable, replacing
+from framevec._util.outputs import open_output
 from framevec.data import DataError, Dataset, Example, Notice
 from framevec.data.template import Template
 from framevec.formats.exporters import conll, csv, jsonl, rasa
@@ -33,11 +33,17 @@ class Written(NamedTuple):
 
 
 def write(
-    data: Dataset | Iterable[Example], path: str | os.PathLike[str], to: str | None = None
+    data: Dataset | Iterable[Example],
+    path: str | os.PathLike[str],
+    to: str | None = None,
+    *,
+    force: bool = False,
 ) -> Written:
     """Write examples as "jsonl", "rasa", "csv" or "conll"; by default, as the path's suffix says.
 
-    Templates are written filled. A path that ends in `.gz` is gzipped.
+    Templates are written filled. A path that ends in `.gz` is gzipped. A file that the examples
+    were read from is never replaced. Any other needs `force`, unless it is an unchanged earlier
+    output.
     """
     path = Path(path)
     to = target_of(path, to)
@@ -55,7 +61,8 @@ def write(
     if dataset and not count:
         raise DataError(f"{path} is not written: no example fits. {losses.left_out[0]}.")
     try:
-        with replacing(path) as file:
+        inputs = {example.source.file for example in dataset if example.source}
+        with open_output(path, getattr(data, "output_kind", "examples"), inputs, force) as file:
             file.write(gzip.compress(content, mtime=0) if path.suffix == ".gz" else content)
     except OSError as error:
         raise DataError(f"{path} is not written: {error.strerror}.") from None
@@ -64,7 +71,6 @@ def write(
 
 def target_of(path: Path, to: str | None = None) -> str:
     """The format that `write` would use, or its error: worth asking before a long job."""
-    check_replaceable(path)
     if to is not None:
         if to not in WRITERS:
             raise unknown_name("format", to, WRITERS)

@@ -8,14 +8,14 @@ from html import escape
 from pathlib import Path
 from string import Template
 
-from framevec._util.files import replacing
+from framevec._util.outputs import open_output
 from framevec.server import assets
 from framevec.tasks.discovery.map import Map
 
 _IMPORT = re.compile(r'(?<=from ")\./([\w-]+\.js)')
 
 
-def write_map(drawn: Map, title: str, path: Path) -> None:
+def write_map(drawn: Map, title: str, path: Path, *, force: bool = False) -> None:
     sources = assets.by_name()
     page = Template(sources["saved-map.html"]).substitute(
         title=escape(title),
@@ -25,7 +25,7 @@ def write_map(drawn: Map, title: str, path: Path) -> None:
         # With no "<" left, no text can close the element that holds it.
         points=json.dumps(drawn.to_json(), ensure_ascii=False).replace("<", r"\u003c"),
     )
-    with replacing(path) as file:
+    with open_output(path, "map", force=force) as file:
         file.write(page.encode(errors="backslashreplace"))
 
 

@@ -72,14 +72,14 @@ class NgramModel:
 
         return store.load_ngrams(Path(path)) if Path(path).is_dir() else arpa.read(Path(path))
 
-    def save(self, path: str | PathLike[str]) -> None:
+    def save(self, path: str | PathLike[str], *, force: bool = False) -> None:
         """Write an ARPA file if the name ends in `.arpa`, and otherwise a folder."""
         from framevec.words.io import store
 
         if store.is_arpa(Path(path)):
             from framevec.words.io import arpa_writer
 
-            arpa_writer.write(self, Path(path))
+            arpa_writer.write(self, Path(path), force)
         else:
             store.save_ngrams(self, Path(path))
 

@@ -68,11 +68,11 @@ class WordVectors:
 
         store.save(self, Path(path))
 
-    def export(self, path: str | PathLike[str]) -> None:
+    def export(self, path: str | PathLike[str], *, force: bool = False) -> None:
         """Write word2vec's text format to a `.txt` or `.vec`, or its binary one to a `.bin`."""
         from framevec.words.io import exchange
 
-        exchange.write(self, Path(path))
+        exchange.write(self, Path(path), force)
 
     def eval(
         self,

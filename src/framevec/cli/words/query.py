@@ -8,9 +8,11 @@ import typer
 from rich.text import Text
 
 from framevec import words
+from framevec._util.outputs import check_output
 from framevec.cli.options import (
     AsJson,
     DataPaths,
+    Force,
     IntentColumn,
     Language,
     TextColumn,
@@ -78,9 +80,11 @@ def analogy(
 def export(
     vectors: Vectors,
     output: Annotated[Path, typer.Option("-o", "--output", help="FILE.txt, .vec or .bin.")],
+    force: Force = False,
 ) -> None:
     """Write word2vec's text or binary format, commonest word first."""
-    _opened(vectors).export(output)
+    check_output(output, "word vectors", [vectors], force)
+    _opened(vectors).export(output, force=force)
     tell(f"Wrote {output}.")
 
 

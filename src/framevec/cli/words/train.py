@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from framevec import words
-from framevec.cli.options import AsJson
+from framevec.cli.options import AsJson, Force
 from framevec.cli.output import print_json, progress_bars, tell
 from framevec.cli.words.evaluate import show_likelihoods
 from framevec.words.settings import CBOW_RATE, DEFAULTS, SCRATCH, Method, Settings
@@ -113,12 +113,13 @@ def lm(
     pretokenized: Pretokenized = False,
     held_out: HeldOut = None,
     as_json: AsJson = False,
+    force: Force = False,
 ) -> None:
     """Build an n-gram language model. A line is a sentence."""
     from framevec.words.io.store import check_ngram_path
     from framevec.words.io.text import lines_of
 
-    check_ngram_path(output)
+    check_ngram_path(output, [*corpus, held_out], force)
     with progress_bars() as progress:
         model = words.train_ngrams(
             *corpus,
@@ -129,7 +130,7 @@ def lm(
             progress=progress,
         )
     likelihood = model.total(lines_of([held_out])) if held_out else None
-    model.save(output)
+    model.save(output, force=force)
     ngrams = sum(len(level.keys) for level in model.levels)
     tell(f"Saved {ngrams:,} n-grams in {output}.")
     if likelihood and as_json:

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any, BinaryIO, TextIO, cast
 
 from framevec._util.errors import require_extra
-from framevec._util.files import check_replaceable, replacing
 from framevec.data import DataError
 from framevec.formats.importers.table import guarded
 from framevec.formats.logs.answers import Answered, TableShape, joined, spelled
@@ -22,11 +21,8 @@ _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:[.,][0-9]+)?(?:[eE][-+]?[0-9]+)?")
 _QUICK_GZIP = 3
 
 
-def check_output(path: Path, source: Path) -> None:
-    """Worth asking before a long job."""
-    check_replaceable(path)
-    if path.exists() and source.exists() and path.samefile(source):
-        raise DataError(f"{path} is the input. Write the parses to another file.")
+def check_format(path: Path) -> None:
+    """Raise `DataError` unless the name gives a format that can be written."""
     if path.suffix.lower() in PARQUET:
         require_extra("logs", "pyarrow")
     elif suffix_of(path) not in (*RECORDS, *_SEPARATORS):
@@ -45,11 +41,11 @@ def needs_fields(path: Path, log: Log) -> bool:
 
 
 def write_answered(
-    answered: Iterator[Answered], log: Log, columns: Sequence[str], path: Path
+    answered: Iterator[Answered], log: Log, columns: Sequence[str], path: Path, file: BinaryIO
 ) -> None:
-    """Replace `path` whole or not at all. A table takes only these `columns` of the answers."""
+    """Write to `file` in the format that `path` names. A table gets these answer `columns`."""
     shape, suffix = TableShape(log, columns), suffix_of(path)
-    with replacing(path) as file, ExitStack() as stack:
+    with ExitStack() as stack:
         if suffix in PARQUET:
             from framevec.formats.logs import parquet
 

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from framevec._util.files import check_replaceable, replacing
+from framevec._util.files import replacing
+from framevec._util.outputs import open_output
 from framevec.data import DataError, Example, Source
 from framevec.formats.streams import streamed_records
 from framevec.formats.syntax.record import Record
@@ -82,22 +83,16 @@ def records_in(path: str | Path, *keys: str) -> Iterator[Record]:
         yield record
 
 
-def check_findings_path(path: Path) -> None:
-    """Refuse to write over anything but earlier findings."""
-    check_replaceable(path)
-    try:
-        if path.exists():
-            next(records_in(path, "id", "kind", "reason"), None)
-    except DataError:
-        raise DataError(f"{path} exists and holds no findings, so it is not replaced.") from None
-
-
-def write_findings(findings: Iterable[Finding], path: str | Path) -> None:
-    check_findings_path(Path(path))
-    write_records((finding.to_json() for finding in findings), Path(path))
+def write_findings(findings: Iterable[Finding], path: str | Path, *, force: bool = False) -> None:
+    with open_output(Path(path), "findings", force=force) as file:
+        file.write(_json_lines(finding.to_json() for finding in findings))
 
 
 def write_records(records: Iterable[dict[str, Any]], path: Path) -> None:
-    lines = (json.dumps(record, ensure_ascii=False) + "\n" for record in records)
     with replacing(path) as file:
-        file.write("".join(lines).encode(errors="backslashreplace"))
+        file.write(_json_lines(records))
+
+
+def _json_lines(records: Iterable[dict[str, Any]]) -> bytes:
+    lines = (json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+    return "".join(lines).encode(errors="backslashreplace")

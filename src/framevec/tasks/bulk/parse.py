@@ -7,12 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from framevec._util.outputs import check_output, open_output
 from framevec._util.progress import Progress, silent
 from framevec.formats.logs.answers import Answered
 from framevec.formats.logs.opening import open_log
 from framevec.formats.logs.readers import DataLog
 from framevec.formats.logs.rows import Row
-from framevec.formats.logs.writing import check_output, is_table, needs_fields, write_answered
+from framevec.formats.logs.writing import check_format, is_table, needs_fields, write_answered
 from framevec.formats.reading import PathLike
 from framevec.runtime.explanation import Explained, Extras
 from framevec.runtime.model import Model
@@ -79,19 +80,24 @@ def parse_file(
     nbest: int | None = None,
     ray: str | None = None,
     ray_device: str = "cpu",
+    force: bool = False,
     progress: Progress = silent,
 ) -> Parsed:
     """Copy a log to `output` with a parse added to each row. A bad row gets an `error` instead."""
     source, output, extras = Path(source), Path(output), Extras(explain, nbest)
-    check_output(output, source)
+    check_output(output, "parses", [source], force)
+    check_format(output)
     log = open_log(source, text_column)
     if isinstance(log, DataLog):
         logging.getLogger(__name__).warning(f"Only the texts of {source} are kept in {output}.")
     with executor_of(model.pipeline, ray, ray_device) as executor:
         bulk = Bulk(executor, progress)
         rows = log.rows(texts_only=not needs_fields(output, log))
-        with closing(bulk.records(rows, extras, frames=is_table(output))) as records:
-            write_answered(records, log, [*TABLE_COLUMNS, *extras.names], output)
+        with (
+            closing(bulk.records(rows, extras, frames=is_table(output))) as records,
+            open_output(output, "parses", force=force) as file,
+        ):
+            write_answered(records, log, [*TABLE_COLUMNS, *extras.names], output, file)
     return Parsed(bulk.rows, bulk.faults.count)
 
 

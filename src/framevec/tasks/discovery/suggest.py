@@ -72,6 +72,8 @@ class Suggestions:
     """Each distinct new line once. Label from the top."""
     groups: list[Group]
 
+    output_kind = "suggestions"  # So that `write` does not put them in place of labelled data.
+
     def __iter__(self) -> Iterator[Suggestion]:
         return iter(self.examples)
 

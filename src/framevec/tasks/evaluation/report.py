@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-from framevec._util.files import replacing
+from framevec._util.outputs import open_output
 from framevec.data import Span
 from framevec.tasks.evaluation.evaluate import MATCHES, Evaluation
 from framevec.tasks.evaluation.metrics import Scores
@@ -24,7 +24,11 @@ class _Html(str):
 
 
 def write_report(
-    evaluation: Evaluation, path: str | Path, losses: Mapping[str, list[float]] | None = None
+    evaluation: Evaluation,
+    path: str | Path,
+    losses: Mapping[str, list[float]] | None = None,
+    *,
+    force: bool = False,
 ) -> None:
     """Write the page. `losses` are a model's `training["losses"]`."""
     search = ([name, *rates.values()] for name, rates in evaluation.search.items())
@@ -46,7 +50,7 @@ def write_report(
         slots=_scores("slot", evaluation.slots),
         errors=_errors(evaluation),
     )
-    with replacing(Path(path)) as file:
+    with open_output(Path(path), "report", force=force) as file:
         file.write(page.encode(errors="replace"))
 
 

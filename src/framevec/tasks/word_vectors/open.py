@@ -5,6 +5,7 @@ from pathlib import Path
 
 from framevec import words
 from framevec._util.errors import require_extra
+from framevec._util.outputs import check_not_input
 from framevec._util.progress import Progress, silent
 from framevec.data import DataError
 from framevec.learn.encoder_names import names_an_encoder
@@ -55,6 +56,7 @@ def train_vectors(
         raise DataError("BERT has its own tokenizer. Leave out --keep-case and --pretokenized.")
     if output:
         store.folder(Path(output)).check_writable()
+        check_not_input(Path(output), [base])
     if method not in CONTEXTUAL:
         vectors = words.train(
             *paths, method=method, cbow=cbow, tokenizer=tokenizer, progress=progress, **options

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from framevec._util.errors import require_extra
-from framevec._util.files import replacing
+from framevec._util.outputs import open_output
 from framevec.words.io.arpa import TOKENIZER_NOTE
 from framevec.words.ngrams import NgramModel
 from framevec.words.tokens import Tokenizer
@@ -21,11 +21,11 @@ _NUMBER_BYTES = 24
 _TAB, _NEWLINE, _SPACE, _MINUS, _POINT, _ZERO = b"\t\n -.0"
 
 
-def write(model: NgramModel, path: Path) -> None:
+def write(model: NgramModel, path: Path, force: bool = False) -> None:
     spelled = [word.encode() for word in model.words]
     letters = np.frombuffer(b"".join(spelled), np.uint8)
     starts = np.cumsum([0, *map(len, spelled)])
-    with replacing(path) as file:
+    with open_output(path, "language model", force=force) as file:
         if model.tokenizer != Tokenizer():
             file.write(f"{TOKENIZER_NOTE}{json.dumps(asdict(model.tokenizer))}\n".encode())
         file.write(b"\\data\\\n")

@@ -9,7 +9,7 @@ from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
-from framevec._util.files import replacing
+from framevec._util.outputs import open_output
 from framevec.data import DataError
 from framevec.words.io.text import DECOMPRESSORS, decompressed, numbered_lines
 from framevec.words.vectors import WordVectors
@@ -31,7 +31,7 @@ class _Entry(NamedTuple):
     vector: np.ndarray
 
 
-def write(vectors: WordVectors, path: Path) -> None:
+def write(vectors: WordVectors, path: Path, force: bool = False) -> None:
     suffix = path.suffix.lower()
     if suffix not in (".txt", ".vec", ".bin"):
         raise DataError(f"Cannot tell a format from the name {path}. End it in .txt, .vec or .bin.")
@@ -39,7 +39,7 @@ def write(vectors: WordVectors, path: Path) -> None:
         raise DataError(f"word2vec's formats cannot hold the word {spaced!r}, which has a space.")
     # Nine digits bring every float32 back exactly.
     numbers = b" ".join([b"%.9g"] * vectors.dim)
-    with replacing(path) as file:
+    with open_output(path, "word vectors", vectors.training.get("corpus", ()), force) as file:
         file.write(b"%d %d\n" % vectors.matrix.shape)
         for word, vector in zip(vectors.words, vectors.matrix, strict=True):
             if suffix == ".bin":

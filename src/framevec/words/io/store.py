@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from framevec._util.files import check_replaceable
 from framevec._util.folder import Folder
+from framevec._util.outputs import Inputs, check_output
 from framevec.data import ModelError
 from framevec.words.ngrams import Level, NgramModel
 from framevec.words.subwords import Subwords
@@ -66,9 +66,9 @@ def is_arpa(path: Path) -> bool:
     return path.suffix.lower() == ".arpa"
 
 
-def check_ngram_path(path: Path) -> None:
+def check_ngram_path(path: Path, inputs: Inputs = (), force: bool = False) -> None:
     if is_arpa(path):
-        check_replaceable(path)
+        check_output(path, "language model", inputs, force)
     elif ".arpa" in path.name.lower():
         raise ModelError(f"{path}: an ARPA file's name ends in .arpa. Compress it afterwards.")
     else:
