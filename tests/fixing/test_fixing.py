@@ -12,9 +12,11 @@ from hypothesis import strategies as st
 import framevec
 from framevec import DataError, Example, Span
 from framevec.data import Source
-from framevec.tasks.auditing.decisions import Decisions
+from framevec.data.text import fold
+from framevec.tasks.auditing.decisions import Decisions, StaleDecision, acceptance
 from framevec.tasks.auditing.findings import Finding
 from framevec.tasks.auditing.fix import fix
+from framevec.tasks.auditing.items import label_item
 
 TABLE = "text,intent\none,a\ntwo,a\nthree,b\n"
 
@@ -38,16 +40,106 @@ def test_a_changed_example_is_refused_and_the_others_apply(project):
     (refusal,) = project.fix().refusals
     assert "data.csv:2: 'one' has changed" in refusal.reason
     assert project.text == "text,intent\none,c\ntwo,b\nthree,b\n"
-    assert list(project.decisions.all()) == [refusal.id]
+    assert list(project.decisions.having("accept")) == [refusal.id]
 
 
-def test_a_relabel_follows_a_moved_example_unless_there_are_two(project):
+def test_a_relabel_follows_a_moved_example_and_reaches_all_its_copies(project):
     project.write("data.csv", TABLE)
     project.relabel(0, "b")
     project.path.write_text("text,intent\nzero,a\none,a\none,a\n")
-    assert "has moved" in project.refusal()
-    project.path.write_text("text,intent\nzero,a\none,a\n")
-    assert project.fixed() == "text,intent\nzero,a\none,b\n"
+    assert project.fixed() == "text,intent\nzero,a\none,b\none,b\n"
+
+
+def test_repeats_go_although_an_earlier_fix_has_moved_them(project):
+    project.write("data.csv", "text,intent\none,a\none,a\ntwo,a\ntwo,a\nsix,a\ntwo,a\n")
+    project.delete(1, kind="repeat")
+    project.fixed()
+    project.delete(3, 5, kind="repeat")
+    assert project.fixed() == "text,intent\none,a\ntwo,a\nsix,a\n"
+
+
+def test_a_moved_leak_is_deleted_from_the_test_rows_only(project):
+    project.write("data.csv", "text,intent,split\none,a,test\none,a,train\n")
+    project.delete(0)
+    project.path.write_text("text,intent,split\none,a,train\n")
+    assert "has gone" in project.refusal()
+    project.path.write_text("text,intent,split\none,a,train\none,a,test\n")
+    assert project.fixed() == "text,intent,split\none,a,train\n"
+
+
+@pytest.mark.parametrize("second_file", ["data.csv", "other.csv"])
+def test_accepting_both_sides_of_a_conflict_does_not_swap_them(project, second_file):
+    project.write("data.csv", "text,intent\none,a\n" + "One,b\n" * (second_file == "data.csv"))
+    project.relabel(0, "b")
+    if second_file != "data.csv":
+        project.write(second_file, "text,intent\nOne,b\n")
+    conflict = project.finding(-1, "conflict", intent="a")
+    project.decisions.accept(conflict)
+    fixes = project.fix()
+    assert (fixes.diffs, fixes.applied, len(fixes.refusals)) == ({}, [], 2)
+    assert "both a() and b()" in fixes.refusals[0].reason
+    project.decisions.dismiss(conflict)
+    project.fixed()
+    assert "one,b" in Path("data.csv").read_text()
+
+
+def test_a_fix_that_leaves_fewer_labellings_is_applied(project):
+    project.write("data.csv", "text,intent\none,a\none,b\none,c\n")
+    project.relabel(1, "a")
+    assert project.fixed() == "text,intent\none,a\none,a\none,c\n"
+
+
+def test_a_label_never_repeats_or_contradicts_the_data(project):
+    project.write("data.csv", TABLE)
+    for text, intent in [("ONE", "a"), ("Two", "b"), ("six", "a"), ("Six", "a")]:
+        project.label(text, intent)
+    (refusal,) = project.fix(into="data.csv").refusals
+    assert (refusal.id, project.text) == ("Two", f"{TABLE}Six,a\n")
+
+
+def test_an_applied_item_keeps_its_edit_and_is_final(project):
+    project.write("data.csv", TABLE)
+    item = label_item(Example("four", "new_four"))
+    project.decisions.update({item["id"]: acceptance([item], Example("four", "b"))})
+    project.fixed(into="data.csv")
+    record = project.decisions.all()[item["id"]]
+    assert (record["decision"], record["suggestion"]["intent"]) == ("applied", "b")
+    for decide in project.decisions.accept, project.decisions.dismiss:
+        with pytest.raises(StaleDecision, match="already applied"):
+            decide(item)
+    assert project.fixed(into="data.csv") == f"{TABLE}four,b\n"
+
+
+def test_an_update_is_undone_unless_it_was_changed_since(project):
+    one, two = (label_item(Example(text, "a")) for text in ("one", "two"))
+    project.decisions.dismiss(one)
+    before = project.decisions.all()
+    changes = {item["id"]: acceptance([item]) for item in (one, two)}
+    replaced = project.decisions.update(changes)
+    project.decisions.update(replaced, expected=changes)
+    assert project.decisions.all() == before
+    with pytest.raises(StaleDecision, match="changed elsewhere"):
+        project.decisions.update(changes, expected=changes)
+    assert project.decisions.all() == before
+
+
+def test_decisions_of_release_0_4_still_match_their_items(project):
+    stored = (Path(__file__).parent / "decisions-0.4.0.jsonl").read_text("utf-8")
+    project.decisions.path.write_text(stored, "utf-8")
+    project.write("data.csv", "text,intent\nto [Köln](city),a\ntwo,a\ntwo,a\ntwo,a\nsix,b\n")
+    items = [
+        project.finding(0).id,
+        project.finding(1, "repeat").id,
+        project.finding(4, "slot").id,
+        replace(project.finding(4, "overlap"), subject="a b").id,
+        label_item(Example("Héllo there"))["id"],
+    ]
+    assert project.decisions.all().keys() == set(items)
+    assert project.decisions.dismissed() == set(items[2:4])
+    project.decisions.forget()
+    assert project.decisions.path.read_text("utf-8") == stored
+    fixed = project.fixed(into="data.csv")
+    assert fixed == "text,intent\nto [Köln](city),b\ntwo,a\nsix,b\nHéllo there,greet\n"
 
 
 def test_all_repeats_of_an_example_go_although_they_share_an_id(project):
@@ -141,6 +233,7 @@ def test_labels_wait_for_a_file_and_are_added_once(project, name):
     project.label("to Köln", "fly", city)
     assert project.fix().waiting == ["to Köln"]
     assert project.fix(into=name).applied == ["to Köln"]
+    project.decisions.forget("to Köln")
     project.label("to Köln", "fly", city)
     project.label("=1+1", "add")
     assert project.fix(into=name).refusals == []
@@ -183,7 +276,12 @@ FATES = st.tuples(st.sampled_from(["keep", "delete", "relabel"]), INTENTS, st.bo
 @settings(max_examples=60)
 @given(
     st.sampled_from(["nlu.yml", "data.jsonl", "data.csv"]),
-    st.dictionaries(TEXTS, st.tuples(INTENTS, FATES), min_size=1, max_size=6),
+    st.lists(
+        st.tuples(TEXTS, st.tuples(INTENTS, FATES)),
+        min_size=1,
+        max_size=6,
+        unique_by=lambda pair: fold(pair[0]),
+    ).map(dict),
 )
 def test_exactly_the_accepted_changes_are_made(name, plans):
     with TemporaryDirectory() as folder:

@@ -36,8 +36,10 @@ def test_review_by_id_then_fix(cli, project, ids):
     assert run.code == 0
     assert "-one\\x1b[2J,a\n+one\\x1b[2J,b\n" in run.out
     assert project.text == TABLE.replace("J,a", "J,b")
-    assert list(project.decisions.all()) == [ids[1]]
-    assert cli("review", "findings.jsonl", "--forget", ids[1]).code == 0
+    states = {key: record["decision"] for key, record in project.decisions.all().items()}
+    assert states == {ids[0]: "applied", ids[1]: "dismiss"}
+    assert "already applied" in cli("review", "findings.jsonl", "--accept", ids[0]).err
+    assert cli("review", "findings.jsonl", "--forget", ids[0], "--forget", ids[1]).code == 0
     assert project.decisions.all() == {}
 
 

@@ -16,8 +16,9 @@ from framevec.cli.output import err, out, plain, tell
 from framevec.data import DataError
 
 if TYPE_CHECKING:
-    from framevec.tasks.auditing.decisions import Decisions, Json
+    from framevec.tasks.auditing.decisions import Decisions
     from framevec.tasks.auditing.fix import Fixes
+    from framevec.tasks.auditing.items import Json
 
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -38,7 +39,8 @@ def review(
     decisions: DecisionsPath = DECISIONS,
 ) -> None:
     """Accept or dismiss an audit's findings: by id, or one by one in the terminal."""
-    from framevec.tasks.auditing.decisions import Decisions, findings_to_decide
+    from framevec.tasks.auditing.decisions import Decisions
+    from framevec.tasks.auditing.items import findings_to_decide
 
     findings, decided = findings_to_decide(findings_path), Decisions(decisions)
     if accept or dismiss or forget:

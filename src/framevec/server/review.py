@@ -1,47 +1,14 @@
 """The lists that the page offers for review, in the records that the decisions file takes."""
 
-import hashlib
-import json
 from collections import ChainMap
-from contextlib import suppress
-from pathlib import Path
 
 from framevec._util.errors import unknown_name
-from framevec.data import DataError, Dataset, Example, Span
-from framevec.tasks.auditing.decisions import Decisions, Json
-from framevec.tasks.auditing.findings import records_in
+from framevec.data import DataError, Example, Span
+from framevec.tasks.auditing.decisions import Decisions, acceptance
+from framevec.tasks.auditing.items import Items, Json
+from framevec.tasks.auditing.items import suggestions_in as suggestions_in
 
 PAGE = 50
-_EVIDENCE = ("confidence", "in_scope", "count", "nearest")
-
-Items = dict[str, list[Json]]
-"""By id. Findings about copies of one example share an id, and are decided together."""
-
-
-def suggestions_in(dataset: Dataset, path: Path) -> Items:
-    """`dataset` is what `path` holds. Only JSON Lines keep the model's evidence."""
-    evidence = {}
-    with suppress(DataError, IsADirectoryError):
-        for record in records_in(path, "text", *_EVIDENCE):
-            evidence[str(record.fields["text"])] = {key: record.fields[key] for key in _EVIDENCE}
-    proposals = (_proposal(each) | evidence.get(each.text, {}) for each in dataset.flattened())
-    return {proposal["id"]: [proposal] for proposal in proposals}
-
-
-def _proposal(example: Example) -> Json:
-    digest = hashlib.sha256(json.dumps(["label", example.text]).encode()).hexdigest()
-    return {
-        "id": digest[:16],
-        "kind": "label",
-        "text": example.text,
-        **_labels(example),
-        "source": example.source and example.source._asdict(),
-        "suggestion": {"action": "add", **_labels(example)},
-    }
-
-
-def _labels(example: Example) -> Json:
-    return {"intent": example.intent, "slots": [span.to_json() for span in example.slots]}
 
 
 class Review:
@@ -72,16 +39,14 @@ class Review:
     def amend(self, key: str, intent: str | None, slots: list[Span]) -> None:
         """Accept an item with other labels than it proposes."""
         copies = self._copies(key)
-        spans = tuple(sorted(slots, key=lambda span: span.start))
-        action = "add" if copies[0]["kind"] == "label" else "relabel"
-        suggestion = {"action": action, **_labels(Example(copies[0]["text"], intent, spans))}
-        self.decisions.accept(*(copy | {"suggestion": suggestion} for copy in copies))
+        labels = Example(copies[0]["text"], intent, tuple(slots))
+        self.decisions.update({key: acceptance(copies, labels)})
 
     def dismiss(self, key: str) -> None:
         self.decisions.dismiss(self._copies(key)[0])
 
     def undo(self, key: str) -> None:
-        self.decisions.forget(self._copies(key)[0]["id"])
+        self.decisions.update({self._copies(key)[0]["id"]: None})
 
     def _copies(self, key: str) -> list[Json]:
         if key not in self._items:

@@ -1,20 +1,25 @@
-"""What a person decided about findings: a small text file that suits git."""
+"""The decisions file: which findings and suggested labels were accepted, dismissed or applied."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal, cast, get_args
+from typing import Literal, get_args
 
 from filelock import FileLock
 
-from framevec._util.errors import unknown_name
 from framevec.data import DataError, Example, Source
-from framevec.formats.importers.jsonl import span_of
 from framevec.formats.syntax.record import Record
-from framevec.runtime.results import Hit
-from framevec.tasks.auditing.findings import Finding, Kind, records_in, write_records
+from framevec.tasks.auditing.findings import Finding, records_in, write_records
+from framevec.tasks.auditing.items import Json, example_in, source_in, suggestion_in
+from framevec.tasks.auditing.items import findings_to_decide as findings_to_decide
 
-Json = dict[str, Any]
+State = Literal["accept", "dismiss", "applied"]
+Changes = Mapping[str, Json | None]
+"""Records of the decisions file by id. None stands for no decision."""
+
+
+class StaleDecision(DataError):
+    """An item was decided or applied since the caller last looked at it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,15 +31,15 @@ class Edit:
     seen: Example | None
     """The example as it was audited, or None for one to add."""
     wanted: Example | None
-    """The example as it should be, or None if it should go."""
+    """The example as it should be, or None to delete it."""
     original: Source | None = field(default=None, compare=False)
     """For a repeat, where the copy that stays is."""
 
 
 class Decisions:
-    """One JSON object a line, in the order of their ids, so that branches merge cleanly.
+    """A JSON Lines file with one record an item, sorted by id so that branches merge cleanly.
 
-    A dismissal stays for good. An acceptance holds all that `fix` needs, until it is applied.
+    An accepted record holds all that `fix` needs. `fix` marks it as applied, which is final.
     """
 
     def __init__(self, path: str | Path) -> None:
@@ -42,141 +47,138 @@ class Decisions:
         self.lock = FileLock(self.path.parent / f".{self.path.name}.lock")
 
     def all(self) -> dict[str, Json]:
-        return {record.need("id", str): record.fields for record in self._records()}
+        return {key: record.fields for key, record in self._records().items()}
+
+    def having(self, state: State) -> dict[str, Json]:
+        return {key: record for key, record in self.all().items() if record["decision"] == state}
 
     def dismissed(self) -> set[str]:
-        return {key for key, record in self.all().items() if record["decision"] == "dismiss"}
+        return set(self.having("dismiss"))
 
     def accepted(self) -> list[Json]:
-        return [record for record in self.all().values() if record["decision"] == "accept"]
+        return list(self.having("accept").values())
 
     def edits(self) -> list[Edit]:
-        latest = {record.need("id", str): record for record in self._records()}.values()
-        accepted = (record for record in latest if record.fields["decision"] == "accept")
+        accepted = (
+            each for each in self._records().values() if each.fields["decision"] == "accept"
+        )
         return [edit for record in accepted for edit in _edits(record)]
 
-    def dismiss(self, *findings: Finding | Mapping[str, Any]) -> None:
-        self._update(_decided(_json(finding), "dismiss", "kind", "text") for finding in findings)
+    def accept(self, *items: Finding | Json) -> None:
+        """Accept items as they are proposed. Give all copies of an example in one call."""
+        copies: dict[str, list[Json]] = {}
+        for item in map(_json, items):
+            copies.setdefault(item["id"], []).append(item)
+        self.update({key: acceptance(same) for key, same in copies.items()})
 
-    def accept(self, *findings: Finding | Mapping[str, Any]) -> None:
-        """Copies of one example share an id. Accept them in one call, and all are fixed."""
-        records: dict[str, Json] = {}
-        for finding in map(_json, findings):
-            record = _acceptance(finding)
-            first = records.setdefault(record["id"], record)
-            if record["source"] not in [first["source"], *first.get("copies", ())]:
-                first["copies"] = [*first.get("copies", ()), record["source"]]
-        for key, record in records.items():
-            _edits(Record(record, Source(f"The finding {key}", 0)))
-        self._update(records.values())
+    def dismiss(self, *items: Finding | Json) -> None:
+        self.update({item["id"]: dismissal(item) for item in map(_json, items)})
+
+    def update(self, changes: Changes, expected: Changes | None = None) -> Changes:
+        """Save all of these changes in one write, or none, and return the records they replace.
+
+        Raises `StaleDecision` if one of the items is applied, or if a record in the file is not
+        the `expected` one. So `update(replaced, expected=changes)` is a safe undo.
+        """
+        for key, record in changes.items():
+            if record and record["decision"] == "accept":
+                _edits(Record(record, Source(f"The finding {key}", 0)))
+        with self.lock:
+            current = self.all()
+            for key in changes.keys() & current.keys():
+                if current[key]["decision"] == "applied":
+                    raise StaleDecision(
+                        f"The decision on {current[key].get('text')!r} is already applied. "
+                        "To change the example, edit its data file."
+                    )
+            for key, record in (expected or {}).items():
+                if current.get(key) != record:
+                    text = (current.get(key) or record or {}).get("text")
+                    raise StaleDecision(f"The decision on {text!r} has been changed elsewhere.")
+            self._save({**current, **changes})
+        return {key: current.get(key) for key in changes}
 
     def forget(self, *ids: str) -> None:
-        self._update((), ids)
+        """Make items undecided again, even applied ones. The data files stay as they are."""
+        with self.lock:
+            self._save({**self.all(), **dict.fromkeys(ids)})
 
-    def applied(self, edits: Iterable[Edit]) -> None:
-        """Take these out. A finding stays while some copy of its example is still to be fixed."""
+    def reopen(self, findings: Iterable[Finding]) -> None:
+        """Forget that these were applied: a fresh audit has found the same faults again."""
+        if again := self.having("applied").keys() & {finding.id for finding in findings}:
+            self.forget(*again)
+
+    def mark_applied(self, edits: Iterable[Edit]) -> None:
+        """Record these edits as written. A finding stays accepted for its copies that were not."""
         done = set(edits)
-        ids = {edit.id for edit in done}
         with self.lock:
-            places: dict[str, list[Json]] = {}
+            left: dict[str, list[Json]] = {edit.id: [] for edit in done}
             for edit in self.edits():
-                if edit.id in ids and edit not in done and edit.seen and edit.seen.source:
-                    places.setdefault(edit.id, []).append(edit.seen.source._asdict())
+                if edit.id in left and edit not in done and edit.seen and edit.seen.source:
+                    left[edit.id].append(edit.seen.source._asdict())
             records = self.all()
-            left = [
-                records[key] | {"source": first, "copies": copies}
-                for key, (first, *copies) in places.items()
-            ]
-            self._update(left, ids - places.keys())
+            for key, places in left.items():
+                rest = places and {"source": places[0], "copies": places[1:]}
+                records[key] |= rest or {"decision": "applied"}
+            self._save(records)
 
-    def _records(self) -> Iterator[Record]:
+    def _records(self) -> dict[str, Record]:
+        records = {}
         for record in records_in(self.path, "id", "decision") if self.path.exists() else ():
-            if record.fields["decision"] not in ("accept", "dismiss"):
-                raise DataError(f"{record.source}: the decision should be accept or dismiss.")
-            yield record
+            if record.fields["decision"] not in get_args(State):
+                raise DataError(
+                    f"{record.source}: the decision should be accept, dismiss or applied."
+                )
+            records[record.need("id", str)] = record
+        return records
 
-    def _update(self, records: Iterable[Json], gone: Iterable[str] = ()) -> None:
-        with self.lock:
-            current = self.all() | {record["id"]: record for record in records}
-            write_records((current[key] for key in sorted(current.keys() - set(gone))), self.path)
-
-
-def findings_to_decide(path: str | Path) -> dict[str, list[Json]]:
-    """The findings of a file, checked and in its order. Those about copies share an id."""
-    findings: dict[str, list[Json]] = {}
-    for record in records_in(path, "id", "kind", "text", "score", "reason"):
-        key = record.need("id", str)
-        findings.setdefault(key, []).append(_finding(record).to_json() | {"id": key})
-    return findings
+    def _save(self, records: Changes) -> None:
+        write_records(filter(None, map(records.get, sorted(records))), self.path)
 
 
-def _json(finding: Finding | Mapping[str, Any]) -> Mapping[str, Any]:
-    return finding.to_json() if isinstance(finding, Finding) else finding
-
-
-def _decided(finding: Mapping[str, Any], decision: str, *kept: str) -> Json:
-    key = Record(dict(finding), Source("The finding", 0)).need("id", str)
-    return {"id": key, "decision": decision} | {name: finding.get(name) for name in kept}
-
-
-def _acceptance(finding: Mapping[str, Any]) -> Json:
-    record = _decided(finding, "accept", "kind", "text", "intent", "slots", "source", "suggestion")
-    match finding:
+def acceptance(copies: Sequence[Json], labels: Example | None = None) -> Json:
+    """The record that accepts an item at all its places: as proposed, or with other `labels`."""
+    first = copies[0]
+    record = _decided(first, "accept", "intent", "slots", "source", "suggestion")
+    if labels:
+        spans = sorted(labels.slots, key=lambda span: span.start)
+        record["suggestion"] = {
+            "action": "add" if first["kind"] == "label" else "relabel",
+            "intent": labels.intent,
+            "slots": [span.to_json() for span in spans],
+        }
+    if others := [copy["source"] for copy in copies if copy.get("source") != record["source"]]:
+        record["copies"] = others
+    match first:
         case {"kind": "repeat", "neighbours": [{"source": original}, *_]}:
             record["original"] = original
     return record
 
 
+def dismissal(item: Json) -> Json:
+    """The record that keeps an item out of later audits and suggestions."""
+    return _decided(item, "dismiss")
+
+
+def _decided(item: Json, state: State, *kept: str) -> Json:
+    fields = {name: item.get(name) for name in ("kind", "text", *kept)}
+    return {"id": item["id"], "decision": state} | fields
+
+
+def _json(item: Finding | Json) -> Json:
+    return item.to_json() if isinstance(item, Finding) else item
+
+
 def _edits(record: Record) -> list[Edit]:
-    key, kind, example = record.need("id", str), record.need("kind", str), _example(record)
-    wanted = _suggestion(record)
-    if wanted is None:
+    key, kind, example = record.need("id", str), record.need("kind", str), example_in(record)
+    suggestion = suggestion_in(record)
+    if suggestion is None:
         raise DataError(f"{record.source}: it proposes no edit to accept.")
-    kept = wanted if isinstance(wanted, Example) else None
-    if record.record("suggestion").fields["action"] == "add":
-        return [Edit(key, kind, None, kept)]
-    places = [example.source, *map(_source, record.records("copies"))]
-    original = _source(record.record("original"))
-    return [Edit(key, kind, replace(example, source=at), kept, original) for at in places]
-
-
-def _finding(record: Record) -> Finding:
-    kind, example = record.need("kind", str), _example(record)
-    if kind not in get_args(Kind):
-        raise DataError(f"{record.source}: {unknown_name('kind', kind, get_args(Kind))}")
-    score = record.fields["score"]
-    return Finding(
-        cast(Kind, kind),
-        example,
-        float(score) if score in (0, 1) else record.need("score", float),
-        record.need("reason", str),
-        _suggestion(record),
-        tuple(Hit.of(_example(hit), 0.0) for hit in record.records("neighbours")),
-    )
-
-
-def _suggestion(record: Record) -> Example | Literal["delete"] | None:
-    """The example as it is proposed. A label that the suggestion leaves out stays as it is."""
-    suggestion = record.record("suggestion")
-    if not suggestion.fields:
-        return None
-    actions = ("add",) if record.fields["kind"] == "label" else ("relabel", "delete")
-    if (action := suggestion.need("action", str)) not in actions:
-        raise DataError(f"{record.source}: {unknown_name('action', action, actions)}")
-    if action == "delete":
-        return "delete"
-    given = {"intent": suggestion.word("intent") or None, "slots": suggestion.get("slots", list)}
-    labels = {key: value for key, value in given.items() if value is not None}
-    return _example(Record(record.fields | labels, record.source))
-
-
-def _example(record: Record) -> Example:
-    text = record.need("text", str)
-    spans = tuple(span_of(slot, text) for slot in record.records("slots"))
-    # A span outside its text is the fault of this record, and not of the data that it points to.
-    example = Example(text, record.word("intent"), spans, record.source)
-    return replace(example, source=_source(record.record("source")))
-
-
-def _source(place: Record) -> Source | None:
-    return Source(place.need("file", str), place.need("line", int)) if place.fields else None
+    wanted = suggestion if isinstance(suggestion, Example) else None
+    if kind == "label":
+        return [Edit(id=key, kind=kind, seen=None, wanted=wanted)]
+    original = source_in(record.record("original"))
+    return [
+        Edit(id=key, kind=kind, seen=replace(example, source=at), wanted=wanted, original=original)
+        for at in dict.fromkeys([example.source, *map(source_in, record.records("copies"))])
+    ]

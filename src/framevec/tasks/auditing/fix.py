@@ -18,6 +18,9 @@ from framevec.tasks.auditing.decisions import Decisions, Edit
 # Deleting a leak may take the last copy of a test example, so its repeats must go before it.
 _TURN = {"repeat": 1, "leak": 2}
 
+_Plan = dict[Change, list[Edit]]
+"""The changes to one file, each with the edits that ask for it."""
+
 
 class Refusal(NamedTuple):
     id: str
@@ -46,7 +49,7 @@ class Fixes:
                 if not set(edits) <= set(self.decisions.edits()):
                     raise DataError("The decisions have changed since the diff was made.")
                 revision.save()
-                self.decisions.applied(edits)
+                self.decisions.mark_applied(edits)
                 self.applied = list(dict.fromkeys([*self.applied, *(edit.id for edit in edits)]))
 
     @contextmanager
@@ -66,7 +69,7 @@ def fix(
     text_column: str | None = None,
     intent_column: str | None = None,
 ) -> Fixes:
-    """Apply the accepted findings in place, and take them out of the decisions file.
+    """Apply the accepted findings in place, and mark them as applied in the decisions file.
 
     Accepted labels are added to the file `into`. The columns are those that the audit was given.
     After a `dry_run`, the result's `apply()` writes exactly the diffs that it holds.
@@ -76,13 +79,15 @@ def fix(
     for edit in sorted(fixes.decisions.edits(), key=lambda edit: _TURN.get(edit.kind, 0)):
         if edit.seen:
             with fixes.refusing(edit):
-                files.take(edit, edit.seen)
+                files.assign(edit, edit.seen)
         elif into is None:
             fixes.waiting.append(edit.id)
         else:
             files.open(Path(into)).additions.append(edit)
-    for file in files.opened.values():
-        file.revise(fixes)
+    plans = {file: file.changes(fixes) for file in files.opened.values()}
+    _refuse_conflicts(plans, fixes)
+    for file, changes in plans.items():
+        file.revise(changes, fixes)
     if not dry_run:
         fixes.apply()
     return fixes
@@ -99,14 +104,14 @@ class _File:
         for example in data.examples:
             self._by_text.setdefault(fold(example.text), []).append(example)
 
-    def find(self, seen: Example, may_have_moved: bool) -> Example:
-        assert seen.source
+    def copies_of(self, seen: Example) -> list[Example]:
+        """The examples that are what the audit saw: the one on its line, then from the last up."""
         same = [each for each in self._worded_like(seen) if _as_audited(each) == _as_audited(seen)]
-        in_place = [each for each in same if each.source and each.source.line == seen.source.line]
-        if in_place or (may_have_moved and len(same) == 1):
-            return (in_place or same)[0]
-        what = "has moved" if same else "has changed or gone"
-        raise DataError(f"{seen.source}: {seen.text!r} {what} since the audit. Audit again.")
+        if not same:
+            raise DataError(
+                f"{seen.source}: {seen.text!r} has changed or gone since the audit. Audit again."
+            )
+        return sorted(same, key=lambda each: (_line(each) != _line(seen), -_line(each)))
 
     def keeps_a_copy_of(self, repeat: Example) -> bool:
         return any(
@@ -116,8 +121,8 @@ class _File:
             for other in self._worded_like(repeat)
         )
 
-    def revise(self, fixes: Fixes) -> None:
-        changes: dict[Change, list[Edit]] = {}
+    def changes(self, fixes: Fixes) -> _Plan:
+        changes: _Plan = {}
         for example in filter(self.edits.__contains__, self.data.examples):
             edits = self.edits[example]
             with fixes.refusing(*edits):
@@ -125,21 +130,27 @@ class _File:
         for edit in self.additions:
             assert edit.wanted
             new = replace(edit.wanted, source=None)
-            is_there = labels_of(new) in map(labels_of, self._worded_like(new))
-            changes.setdefault(Change(None, None if is_there else new), []).append(edit)
-        if changes:
-            with fixes.refusing(*(edit for edits in changes.values() for edit in edits)):
-                self._settle(self.data.revised(list(changes)), changes, fixes)
+            same = self._worded_like(new)
+            new = next((each for each in same if _meaning(each) == _meaning(new)), new)
+            changes.setdefault(Change(None, None if new.source else new), []).append(edit)
+            self._by_text[fold(new.text)] = same if new in same else [*same, new]
+        return changes
 
-    def _settle(self, revision: Revision, changes: dict[Change, list[Edit]], fixes: Fixes) -> None:
-        for change, reason in revision.refused.items():
-            place = change.old.source if change.old else self.data.path
-            fixes.refusals += (Refusal(edit.id, f"{place}: {reason}.") for edit in changes[change])
-        made = [edit for each in changes if each not in revision.refused for edit in changes[each]]
-        if made:
-            fixes.pending.append((revision, made))
-        if diff := revision.diff():
-            fixes.diffs[str(self.data.path)] = diff
+    def revise(self, changes: _Plan, fixes: Fixes) -> None:
+        if not changes:
+            return
+        edits = dict.fromkeys(edit for edits in changes.values() for edit in edits)
+        with fixes.refusing(*edits):
+            revision = self.data.revised(list(changes))
+            for change, reason in revision.refused.items():
+                place = change.old.source if change.old else self.data.path
+                for edit in changes[change]:
+                    fixes.refusals.append(Refusal(edit.id, f"{place}: {reason}."))
+                    edits.pop(edit, None)
+            if edits:
+                fixes.pending.append((revision, list(edits)))
+            if diff := revision.diff():
+                fixes.diffs[str(self.data.path)] = diff
 
     def _worded_like(self, example: Example) -> list[Example]:
         return self._by_text.get(fold(example.text), [])
@@ -167,19 +178,34 @@ class _Files:
                 raise
         return self.opened[real]
 
-    def take(self, edit: Edit, seen: Example) -> None:
+    def assign(self, edit: Edit, seen: Example) -> None:
+        """Find what an edit applies to, wherever in its file that has moved since the audit."""
         if seen.source is None:
             raise DataError(f"{seen.text!r} was not read from a file.")
         file = self._existing(seen.source.file)
-        example = file.find(seen, may_have_moved=edit.wanted is not None)
-        if edit.kind == "repeat" and edit.wanted is None:
-            holders = [file]
+        copies = file.copies_of(seen)
+        for example in copies if edit.wanted else [self._to_delete(edit, file, copies)]:
+            file.edits.setdefault(example, []).append(edit)
+
+    def _to_delete(self, edit: Edit, file: _File, copies: list[Example]) -> Example:
+        free = [
+            each
+            for each in copies
+            if all(other.id != edit.id for other in file.edits.get(each, ()))
+        ]
+        cause = "has gone since the audit"
+        if edit.kind == "repeat":
+            holders, cause = [file], "seems to be the last copy"
             if edit.original:
                 with suppress(DataError, OSError):
                     holders.append(self._existing(edit.original.file))
-            if not any(holder.keeps_a_copy_of(example) for holder in holders):
-                raise DataError(f"{seen.source}: {seen.text!r} seems to be the last copy.")
-        file.edits.setdefault(example, []).append(edit)
+            free = [each for each in free if any(h.keeps_a_copy_of(each) for h in holders)]
+        elif edit.kind == "leak" and any(example.split for example in file.data.examples):
+            free = [each for each in free if each.split == "test"]
+        if not free:
+            raise DataError(f"{copies[0].source}: {copies[0].text!r} {cause}.")
+        # One that another finding deletes would not make one copy fewer.
+        return min(free, key=lambda each: not all(e.wanted for e in file.edits.get(each, ())))
 
     def _existing(self, name: str) -> _File:
         path = Path(name)
@@ -192,6 +218,55 @@ class _Files:
             "where the audit ran"
         )
         raise DataError(f"{path} is not found{'' if path.is_absolute() else advice}.")
+
+
+def _refuse_conflicts(plans: dict[_File, _Plan], fixes: Fixes) -> None:
+    """Drop the changes that give a text a second meaning, or that leave it with as many."""
+    by_text: dict[object, list[tuple[_Plan, Change]]] = {}
+    for plan in plans.values():
+        for change in plan:
+            if change.new:
+                by_text.setdefault(_text_key(change.new), []).append((plan, change))
+    existing: dict[object, list[Example]] = {}
+    for example in (example for file in plans for example in file.data.examples):
+        existing.setdefault(_text_key(example), []).append(example)
+    replaced = {change.old for plan in plans.values() for change in plan}
+    for key, planned in by_text.items():
+        before = existing.get(key, [])
+        after = [each for each in before if each not in replaced]
+        after += (change.new for _, change in planned if change.new)
+        if not any(_conflict_stays(before, after, part) for part in (0, 1)):
+            continue
+        frames = " and ".join(sorted({str(each.frame) for each in after}))
+        reason = (
+            f"{after[0].text!r} would be labelled both {frames}. Accept one labelling for all its "
+            "copies, and dismiss the other."
+        )
+        for plan, change in planned:
+            fixes.refusals += (Refusal(edit.id, reason) for edit in plan.pop(change))
+
+
+def _conflict_stays(before: list[Example], after: list[Example], part: int) -> bool:
+    """Whether changes to the intents (part 0) or slots (part 1) end with no fewer labellings."""
+    old, new = ([_meaning(each)[part] for each in examples] for examples in (before, after))
+    unchanged = {(each.source, value) for each, value in zip(before, old, strict=True)}
+    is_changed = any(
+        pair not in unchanged for pair in zip((e.source for e in after), new, strict=True)
+    )
+    return is_changed and len(set(new)) >= max(len(set(old)), 2)
+
+
+def _text_key(example: Example) -> object:
+    return fold(example.text), example.language
+
+
+def _meaning(example: Example) -> tuple[object, object]:
+    slots = sorted((span.label, fold(example.covered(span))) for span in outermost(example.slots))
+    return example.intent, tuple(slots)
+
+
+def _line(example: Example) -> int:
+    return example.source.line if example.source else 0
 
 
 def _as_audited(example: Example) -> object:
@@ -215,7 +290,7 @@ def _combined(example: Example, edits: Sequence[Edit]) -> Example | None:
         if Counter(wanted.slots) != Counter(seen.slots)
     }
     if len(intents) > 1 or len(spans) > 1:
-        ids = " and ".join(edit.id for edit in edits)
+        ids = " and ".join(dict.fromkeys(edit.id for edit in edits))
         raise DataError(f"{example.source}: the findings {ids} disagree. Dismiss one of them.")
     intent, slots = next(iter(intents), example.intent), next(iter(spans), example.slots)
     return replace(example, intent=intent, slots=slots)
