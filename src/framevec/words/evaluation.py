@@ -97,7 +97,7 @@ def _mark_analogies(vectors: WordVectors, questions: list[Analogy], top: int) ->
     covered = np.flatnonzero((rows < top).all(axis=1))
     candidates = unit(vectors.matrix[:top])
     commonest_form = np.array([known[folded(word)] for word in vectors.words[:top]])
-    augmenter = np.flatnonzero(commonest_form != np.arange(len(candidates)))
+    other_forms = np.flatnonzero(commonest_form != np.arange(len(candidates)))
     marks: list[bool | None] = [None] * len(questions)
     size = max(_COSINES_AT_ONCE // len(candidates), 1)
     for start in range(0, len(covered), size):
@@ -106,8 +106,8 @@ def _mark_analogies(vectors: WordVectors, questions: list[Analogy], top: int) ->
         cosines = (candidates[b] - candidates[a] + candidates[c]) @ candidates.T
         for given in (a, b, c):
             cosines[np.arange(len(batch)), given] = -np.inf
-            question, variant = np.nonzero(given[:, None] == commonest_form[augmenter])
-            cosines[question, augmenter[variant]] = -np.inf
+            question, variant = np.nonzero(given[:, None] == commonest_form[other_forms])
+            cosines[question, other_forms[variant]] = -np.inf
         for place, right in zip(batch, commonest_form[cosines.argmax(1)] == answer, strict=True):
             marks[place] = bool(right)
     return marks

@@ -87,8 +87,8 @@ class _ElmoStates(nn.Module):
 
 def saved_encoder(encoder: Encoder, files: dict[str, bytes]) -> SavedContext:
     """`files` are the encoder's own, as transformers wrote them."""
-    files = _exported(_EncoderStates(encoder), encoder.tokenizer, encoder.embeddings, int8=True)
-    return SavedContext(files | files, encoder.window, spelled=False)
+    graph = _exported(_EncoderStates(encoder), encoder.tokenizer, encoder.embeddings, int8=True)
+    return SavedContext(files | graph, encoder.window, spelled=False)
 
 
 def saved_elmo(network: elmo.Elmo) -> SavedContext:
