@@ -42,4 +42,5 @@ class Template(Example):
             text += surface
             done = place.end
         text += self.text[done:]
-        return Example(text, self.intent, tuple(spans), self.source, self.language, self.split)
+        context = self.source, self.language, self.split
+        return Example(text, self.intent, tuple(spans), *context, expect=self.expect)

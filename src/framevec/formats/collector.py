@@ -36,13 +36,15 @@ class Collector:
         spans: Sequence[Span] = (),
         language: str | None = None,
         split: str | None = None,
+        expect: Sequence[str] = (),
     ) -> None:
         """Keep an utterance, less any span that does not fit it."""
         if not self._takes(source, text, language):
             return
         fitting = tuple([span for span in spans if self._fits(span, text, source)])
         split = self._split_named(split, source) if split else self.split
-        example = Example(text, intent or None, fitting, source, language or self.language, split)
+        language, asked = language or self.language, tuple(expect)
+        example = Example(text, intent or None, fitting, source, language, split, expect=asked)
         self.dataset.examples.append(example)
 
     def add_template(
@@ -52,14 +54,17 @@ class Collector:
         intent: str,
         places: Sequence[tuple[Span, Sequence[Entry]]],
         language: str | None,
+        split: str | None = None,
+        expect: Sequence[str] = (),
     ) -> None:
         """Keep an utterance with placeholders, and what may fill each."""
         if not places:
-            self.add(source, text, intent, (), language)
+            self.add(source, text, intent, (), language, split, expect)
         elif self._takes(source, text, language):
             spans, choices = zip(*places, strict=True)
-            language = language or self.language
-            template = Template(text, intent, spans, source, language, self.split, choices)
+            split = self._split_named(split, source) if split else self.split
+            language, asked = language or self.language, tuple(expect)
+            template = Template(text, intent, spans, source, language, split, choices, expect=asked)
             self.dataset.examples.append(template)
 
     def wants(self, language: str | None) -> bool:

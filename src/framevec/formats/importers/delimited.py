@@ -75,7 +75,7 @@ def layout_of(document: Document, options: Collector) -> Layout:
 
 
 def read(document: Document, into: Collector) -> None:
-    rows = _all_rows(document, layout_of(document, into))
+    rows = all_rows(document, layout_of(document, into))
     if fault := read_rows(rows, document.path.stem, into):
         raise DataError(f"{document.at(1)}: {fault}.")
 
@@ -87,7 +87,7 @@ def broken(error: csv.Error) -> str:
     )
 
 
-def _all_rows(document: Document, layout: Layout) -> list[Row]:
+def all_rows(document: Document, layout: Layout) -> list[Row]:
     try:
         return list(_rows(document, layout.reader(io.StringIO(document.text))))
     except DataError:
