@@ -138,10 +138,32 @@ def test_another_tools_arpa_file_is_read(write):
     assert model.score("fly away") == (-math.inf, 3, 1)
 
 
+def test_marks_in_capitals_are_marks(write, tmp_path):
+    content = SMALL_ARPA.replace("1=4", "1=5").replace("-0.5\t</s>", "-2 <UNK>\n-0.5 </S>")
+    model = NgramModel.load(write(content.replace("FLY HOME", "FLY <UNK>"), "lm.arpa"))
+    assert model.words == ["<unk>", "<s>", "</s>", "FLY", "HOME"]
+    assert model.score("fly away") == (pytest.approx(-0.1 - 0.2 - 0.5), 3, 1)
+    assert model.score("away home").log10 == pytest.approx(-0.5 - 2 - 0.7 - 0.5)
+
+
+def test_a_capital_unk_beside_the_mark_is_a_word(write):
+    content = SMALL_ARPA.replace("1=4", "1=6").replace("-0.7 HOME", "-3 <UNK>\n-2 <unk>\n-1 HOME")
+    model = NgramModel.load(write(content, "lm.arpa"))
+    assert "<UNK>" in model.words
+    assert model.score("away").log10 == pytest.approx(-0.5 - 2 - 0.5)
+
+
+def test_a_log_probability_rounded_above_zero_is_zero(write):
+    model = NgramModel.load(write(SMALL_ARPA.replace("-0.2 FLY", "2.4e-07 FLY"), "lm.arpa"))
+    assert model.levels[1].logs.max() == 0
+    assert model.score("fly home").log10 == pytest.approx(-0.1 - 0.5)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
         ("-0.2 FLY HOME", "-0.2 FLY AWAY", r"lm.arpa:14: expected a log probability"),
+        ("-0.2 FLY HOME", "0.2 FLY HOME", r"lm.arpa:14: expected"),
         ("-0.2 FLY HOME", "nan FLY HOME", r"lm.arpa:14: expected"),
         ("-0.2 FLY HOME", "-0.2 <s> FLY", r"lm.arpa:15: the n-gram is listed twice"),
         ("ngram 1=4", "ngram 1=3", r"lm.arpa:11: expected \\2-grams:"),

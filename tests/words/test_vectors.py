@@ -144,6 +144,14 @@ def test_odd_words_are_kept_and_repeats_reported(write, caplog):
         vectors.export(write(""))
 
 
+@pytest.mark.parametrize(("name", "one"), [("v.txt", b"1"), ("v.bin", b"\0\0\x80?")])
+def test_a_word_cut_inside_a_character_does_not_lose_the_file(write, caplog, name, one):
+    words = ["서울".encode()[:-1], "서".encode(), "привет".encode()[:-1]]
+    content = b"3 1\n" + b"".join(b"%s %s\n" % (word, one) for word in words)
+    assert WordVectors.load(write(content, name)).words == ["서\ufffd", "서", "приве\ufffd"]
+    assert "cut inside its last character (2 such in all)" in caplog.text
+
+
 @pytest.mark.parametrize("name", ["v.txt", "v.bin"])
 def test_no_cut_of_an_export_passes_in_silence(royals, write, caplog, name):
     path = write("", name)
@@ -165,6 +173,8 @@ def test_no_cut_of_an_export_passes_in_silence(royals, write, caplog, name):
         ("v.txt", b"", "holds no vectors"),
         ("v.txt", b"a 1 2\nb 3\n", r"v\.txt:2: expected a word and 2 numbers"),
         ("v.txt", b"a 1 2\nb 3 4 5\n", r"v\.txt:2: expected"),
+        ("v.txt", b"a 1 2\nna\xefve 3 4\n", r"v\.txt:2: .* not UTF-8"),
+        ("v.txt", "a 1 2\n".encode("utf-16"), r"v\.txt:1: .* another encoding"),
         ("v.txt", b"a,1,2\n", r"v\.txt:1: expected"),
         ("v.txt", b"a 1 2\nb nan 4\n", r"v\.txt:2: .* NaN"),
         ("v.txt", b"3 2\na 1 2\n", "first line says 3"),

@@ -17,6 +17,8 @@ TOKENIZER_NOTE = "# framevec tokenizer: "
 """Opens a line above the data, where other readers take it for a comment."""
 _COUNT = re.compile(r"ngram\s+([0-9]{1,2})\s*=\s*([0-9]{1,18})")
 _FIELD = re.compile(r"[^ \t]+")
+_MAX_LOG = 0.01
+"""Rounding makes some toolkits write a probability of 1 with a logarithm a little above 0."""
 
 
 class _Lines:
@@ -62,7 +64,7 @@ def read(path: Path) -> NgramModel:
     if lines.line != "\\end\\":
         raise lines.error("\\end\\")
     levels[-1] = levels[-1]._replace(backoffs=np.zeros(0, np.float32))
-    return NgramModel(list(ids), levels, tokenizer)
+    return NgramModel([*MARKS, *list(ids)[len(MARKS) :]], levels, tokenizer)
 
 
 def _level(lines: _Lines, below: list[Level], size: int, ids: dict[str, int]) -> Level:
@@ -77,7 +79,7 @@ def _level(lines: _Lines, below: list[Level], size: int, ids: dict[str, int]) ->
         try:
             (backoff,) = fields[length:] or ["0"]
             pair = max(float(log10), NEVER), max(float(backoff), NEVER)
-            if len(fields) < length or not (pair[0] <= 0 and pair[1] < -NEVER):
+            if len(fields) < length or not (pair[0] <= _MAX_LOG and pair[1] < -NEVER):
                 raise ValueError
             words.extend([ids[word] for word in fields[:length]])
         except (ValueError, KeyError):
@@ -87,6 +89,9 @@ def _level(lines: _Lines, below: list[Level], size: int, ids: dict[str, int]) ->
 
     grams = np.asarray(words, np.int64).reshape(size, length)
     logs, backoffs = np.asarray(numbers).reshape(size, 2).T
+    logs = logs.clip(max=0)
+    if length == 1:
+        grams = _adopt_capital_marks(ids, grams)
     keys = grams[:, 0]
     for column in range(1, length):
         keys = find(below[column - 1].keys, keys) * len(ids) + grams[:, column]
@@ -105,3 +110,16 @@ def _level(lines: _Lines, below: list[Level], size: int, ids: dict[str, int]) ->
     unigrams.logs[:] = NEVER
     unigrams.logs[keys], unigrams.backoffs[keys] = logs, backoffs
     return unigrams
+
+
+def _adopt_capital_marks(ids: dict[str, int], unigrams: np.ndarray) -> np.ndarray:
+    """Let `<UNK>` stand for `<unk>` in a file without the latter, and so for each mark.
+
+    This renumbers the words in `ids`, and gives the unigrams with their new numbers.
+    """
+    words = list(ids)
+    marks = [m.upper() if m.upper() in ids and ids[m] not in unigrams else m for m in MARKS]
+    ids.clear()
+    for word in marks + words[len(MARKS) :]:
+        ids.setdefault(word, len(ids))
+    return np.array([ids.get(word, -1) for word in words])[unigrams]

@@ -1,5 +1,6 @@
 """The files that other tools use: word2vec's text and binary formats, and GloVe's text format."""
 
+import codecs
 import logging
 import re
 from collections.abc import Iterator
@@ -27,7 +28,7 @@ _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 
 class _Entry(NamedTuple):
     place: str
-    word: str
+    word: bytes
     vector: np.ndarray
 
 
@@ -58,8 +59,15 @@ def read(path: Path) -> WordVectors:
     plain = path.with_suffix("") if path.suffix.lower() in DECOMPRESSORS else path
     entries = _binary_entries(path) if plain.suffix.lower() == ".bin" else _text_entries(path)
     words: dict[str, None] = {}
-    values, repeats = bytearray(), []
-    for place, word, vector in entries:
+    values, repeats, cut = bytearray(), [], []
+    for place, spelled, vector in entries:
+        try:
+            word, whole = codecs.utf_8_decode(spelled, "strict", False)
+        except UnicodeDecodeError:
+            raise DataError(f"{place}: the word {spelled[:50]!r} is not UTF-8.") from None
+        if whole < len(spelled):  # The word2vec program cuts long words at a number of bytes.
+            word += "\ufffd"
+            cut.append(f"{place}: {word!r}")
         if not abs(vector).max() < _LARGEST_VALUE:
             raise DataError(f"{place}: the vector of {word!r} has a NaN or a huge value.")
         if word in words:
@@ -71,17 +79,19 @@ def read(path: Path) -> WordVectors:
         raise DataError(f"{path} holds no vectors.")
     if repeats:
         log.warning(f"{repeats[0]} comes again ({len(repeats)} such in all). The first is used.")
+    if cut:
+        log.warning(f"{cut[0]} is cut inside its last character ({len(cut)} such in all).")
     return WordVectors(list(words), np.frombuffer(values, np.float32).reshape(len(words), -1))
 
 
 def _text_entries(path: Path) -> Iterator[_Entry]:
-    lines = numbered_lines(path)
+    lines = numbered_lines(path, strict=False)
     if (first := next(lines, None)) is None:
         return
     if header := _HEADER.fullmatch(first[1]):
         promised, dim = _shape(header, path)
     else:
-        promised, dim = None, len(first[1].encode().split()) - 1
+        promised, dim = None, len(first[1].encode(errors="surrogateescape").split()) - 1
         lines = chain([first], lines)
     count, line = 0, "\n"
     for number, line in lines:
@@ -96,12 +106,12 @@ def _text_entries(path: Path) -> Iterator[_Entry]:
 
 
 def _text_entry(line: str, dim: int, place: str) -> _Entry:
-    fields = line.encode().split()
+    fields = line.encode(errors="surrogateescape").split()
     word, values = fields[:-dim], fields[-dim:]
     # GloVe's largest file has words with spaces, such as ". . .", but none that ends in a number.
     if word and not (len(word) > 1 and re.fullmatch(rb"[-+.]*\d[-+.\deE]*", word[-1])):
         try:
-            return _Entry(place, b" ".join(word).decode(), np.array(values, np.float64))
+            return _Entry(place, b" ".join(word), np.array(values, np.float64))
         except ValueError:
             pass
     raise DataError(
@@ -128,17 +138,13 @@ def _binary_entries(path: Path) -> Iterator[_Entry]:
             raise DataError(f"{path} goes on after its {promised:,} vectors. Is it a text file?")
 
 
-def _binary_word(content: BinaryIO, place: str) -> str:
+def _binary_word(content: BinaryIO, place: str) -> bytes:
     word = bytearray()
     while (byte := content.read(1)) not in (b" ", b""):
         word += byte
         if len(word) > _LONGEST_WORD:
             raise DataError(f"{place}: the word does not end. The file is damaged.")
-    try:
-        # Some writers end each vector with a line break, and some do not.
-        return word.lstrip(b"\n").decode()
-    except UnicodeDecodeError:
-        raise DataError(f"{place}: the word {bytes(word[:50])!r} is not UTF-8.") from None
+    return bytes(word.lstrip(b"\n"))  # Some writers end each vector with a line break.
 
 
 def _shape(header: re.Match[str], path: Path) -> tuple[int, int]:

@@ -57,11 +57,15 @@ def utf8(text: str, path: Path, line: int) -> bytes:
     )
 
 
-def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """The lines of a file that are not blank, each with its number and its line end."""
+def numbered_lines(path: Path, strict: bool = True) -> Iterator[tuple[int, str]]:
+    """The lines of a file that are not blank, each with its number and its line end.
+
+    Unless `strict`, bytes that are not UTF-8 pass as surrogate escapes.
+    """
     with path.open("rb") as file, decompressed(file, path) as content, as_text(content) as text:
         for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE), ""), 1):
-            utf8(line, path, number)
+            if strict or "\0" in line:
+                utf8(line, path, number)
             if len(line) == LONGEST_LINE:
                 raise DataError(f"{path}:{number}: the line has over {LONGEST_LINE:,} characters.")
             if not line.isspace():
