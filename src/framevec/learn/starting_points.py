@@ -47,5 +47,7 @@ def adapted(
         progress("Adapting", done, total)
 
     settings = Settings.for_method(Method.BERT, base=name, seed=seed)
-    with pretrained_on(lines, settings, Run(), adapting) as (folder, _):
-        return open_encoder(str(folder), texts)
+    with pretrained_on(lines, settings, Run(), adapting) as (folder, training):
+        encoder = open_encoder(str(folder), texts)
+    encoder.revision = training["revision"]
+    return encoder

@@ -10,10 +10,14 @@ from pathlib import Path
 
 import onnx
 import torch
-from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 
+import framevec._util.onnx  # noqa: F401
 from framevec.runtime.storage import ModelFiles
+
+# isort: split
+# Only now that onnxruntime has started with its telemetry off.
+from onnxruntime.quantization import quantize_dynamic
 
 _TABLE_ROWS_AT_ONCE = 16_384
 
@@ -35,7 +39,8 @@ def traced(network: nn.Module, inputs: dict[str, Tensor], free: dict[str, list[i
     file = io.BytesIO()
     axes = {name: {axis: f"{name}_{axis}" for axis in places} for name, places in free.items()}
     with warnings.catch_warnings(action="ignore"), torch.no_grad():
-        # Tracing takes a second, where the torch.export route takes longer than a small training.
+        # The torch.export route takes seven times as long, and gives an LSTM a fixed length.
+        # Tracing is deprecated, so pyproject.toml has an upper bound on torch.
         torch.onnx.export(
             network,
             tuple(inputs.values()),

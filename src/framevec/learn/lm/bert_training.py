@@ -134,12 +134,12 @@ def pretrained_on(
         )
     base = settings.base or default_reader([Example(each, None) for each in text.sample(SAMPLE)])
     if anew:
-        (model, tokenizer), new = _small_bert(text, settings.dim), set[str]()
+        (model, tokenizer), new, revision = _small_bert(text, settings.dim), set[str](), None
         rate, to_see, most_epochs = _NEW_RATE, 600_000, 40
     else:
         checkpoint = Checkpoint(base)
         model, new = checkpoint.transformers_model("AutoModelForMaskedLM")
-        tokenizer = checkpoint.tokenizer()
+        tokenizer, revision = checkpoint.tokenizer(), checkpoint.revision
         model.get_input_embeddings().requires_grad_(False)
         rate, to_see, most_epochs = _BASE_RATE * min(384 / model.config.hidden_size, 1), 20_000, 5
     epochs = settings.epochs or min(max(round(to_see / len(text)), 1), most_epochs)
@@ -158,7 +158,10 @@ def pretrained_on(
     with tempfile.TemporaryDirectory() as folder, quiet_transformers():
         model.cpu().save_pretrained(folder)
         Path(folder, "tokenizer.json").write_text(tokenizer_file, encoding="utf-8")
-        yield Path(folder), asdict(settings) | {"losses": loop.curves["words"]}
+        yield (
+            Path(folder),
+            asdict(settings) | {"revision": revision, "losses": loop.curves["words"]},
+        )
 
 
 def _groups(network: MaskedLanguageModel, new: set[str], rate: float) -> list[dict[str, Any]]:

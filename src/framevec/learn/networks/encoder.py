@@ -20,6 +20,8 @@ class Encoder(nn.Module):
     embeddings: nn.Embedding
     width: int
     window: int = WINDOW
+    revision: str | None = None
+    """The commit on the hub that the weights started from, if they came from there."""
     pretrained: bool = True
     gains_from_int8: bool = True
     pads: bool = True

@@ -83,7 +83,7 @@ class OnEncoder(Lstm):
     def __init__(self, base: Encoder, freeze: bool) -> None:
         super().__init__(base.tokenizer, base.embeddings, base.width)
         self.base = base.requires_grad_(False) if freeze else base
-        self.window = base.window
+        self.window, self.revision = base.window, base.revision
 
     def rates(self) -> dict[nn.Parameter, float]:
         return super().rates() | self.base.rates()

@@ -8,13 +8,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import huggingface_hub
 import safetensors.torch
 import tokenizers
-from huggingface_hub.errors import RemoteEntryNotFoundError
 from torch import Tensor, nn
 
 from framevec.data import ModelError
+from framevec.learn import hub
 from framevec.learn.encoder_names import SHORT_NAMES
 from framevec.learn.networks.bert import Bert, is_bert
 from framevec.learn.networks.encoder import Encoder
@@ -26,32 +25,50 @@ _SENTENCEPIECE_FILES = ("spiece.model", "tokenizer_78b3253a26.model")
 
 
 class Checkpoint:
+    """An encoder's files: on the hub, in a folder of transformers, or in one from `words train`."""
+
     def __init__(self, name: str) -> None:
         self.name = SHORT_NAMES.get(name, name)
-        self._saved: dict[str, Path] = {}
-        """The files of a folder from `words train`, which have other names on disk."""
-        if (folder := store.folder(Path(self.name))).is_saved():
-            self._saved = folder.open(lambda name, file: file)
-            if not all(file in self._saved for file in FILES):
+        self.revision: str | None = None
+        """The hub's commit, from which every file is taken. None for a folder."""
+        self._local: dict[str, Path] | None = None
+        self._renamed = (folder := store.folder(Path(self.name))).is_saved()
+        if self._renamed:
+            self._local = folder.open(lambda name, file: file)
+            if not all(file in self._local for file in FILES):
                 raise ModelError(f"{name} holds no encoder. Give it to `train` as --vectors.")
+        elif folder.path.is_dir():
+            self._local = {file.name: file for file in folder.path.iterdir()}
+        if (config_file := self._file("config.json")) is None:
+            raise ModelError(f"{self.name} is not a Hugging Face encoder: it has no config.json.")
+        self._config_file = config_file
+        if self._local is None:
+            self.revision = config_file.parent.name
 
     def encoder(self) -> Encoder:
-        with self._loading() as config_file:
-            config = json.loads(config_file.read_bytes())
+        """Our own BERT where the architecture is that one, and otherwise transformers' network."""
+        encoder: Encoder
+        with self._loading():
+            config = json.loads(self._config_file.read_bytes())
             if is_bert(config) and (weights := self._file("model.safetensors")):
-                return Bert(config, safetensors.torch.load_file(weights), self.tokenizer())
-        model, _ = self.transformers_model("AutoModel", attn_implementation="eager")
-        return _AnyEncoder(model, self.tokenizer())
+                encoder = Bert(config, safetensors.torch.load_file(weights), self.tokenizer())
+            else:
+                model, _ = self.transformers_model("AutoModel", attn_implementation="eager")
+                encoder = _AnyEncoder(model, self.tokenizer())
+        encoder.revision = self.revision
+        return encoder
 
     def transformers_model(self, kind: str, **options: str) -> tuple[Any, set[str]]:
         """The network as a class of transformers, without dropout, and the weights it lacked."""
         import transformers
 
         with self._loading(), tempfile.TemporaryDirectory() as plain, quiet_transformers():
-            for name in FILES if self._saved else ():
-                shutil.copyfile(self._saved[name], Path(plain, name))
+            for name in FILES if self._renamed else ():
+                shutil.copyfile(str(self._file(name)), Path(plain, name))
             model, report = getattr(transformers, kind).from_pretrained(
-                plain if self._saved else self.name,
+                plain if self._renamed else self.name,
+                # For a branch without safetensors, transformers would ask a conversion service.
+                revision=self.revision,
                 use_safetensors=True,
                 trust_remote_code=False,
                 dtype="float32",
@@ -64,14 +81,12 @@ class Checkpoint:
         return model, set(report["missing_keys"])
 
     @contextmanager
-    def _loading(self) -> Iterator[Path]:
-        if (config_file := self._file("config.json")) is None:
-            raise ModelError(f"{self.name} is not a Hugging Face encoder: it has no config.json.")
+    def _loading(self) -> Iterator[None]:
         try:
-            yield config_file
+            yield
         except (OSError, ValueError, KeyError, safetensors.SafetensorError) as error:
             raise ModelError(
-                f"Cannot load the encoder {self.name}: {_first_line(error)} "
+                f"Cannot load the encoder {self.name}: {hub.first_sentence(error)} "
                 "It needs safetensors weights, and an architecture that transformers knows."
             ) from error
 
@@ -83,26 +98,14 @@ class Checkpoint:
                 return tokenizer
         from transformers import AutoTokenizer
 
-        return AutoTokenizer.from_pretrained(self.name, trust_remote_code=False).backend_tokenizer
+        return AutoTokenizer.from_pretrained(
+            self.name, revision=self.revision, trust_remote_code=False
+        ).backend_tokenizer
 
     def _file(self, file: str) -> Path | None:
-        if self._saved:
-            return self._saved.get(file)
-        if Path(self.name).is_dir():
-            return Path(self.name, file) if Path(self.name, file).is_file() else None
-        try:
-            cached = huggingface_hub.try_to_load_from_cache(self.name, file)
-            if cached is None:
-                cached = huggingface_hub.hf_hub_download(self.name, file)
-        except RemoteEntryNotFoundError:
-            return None
-        except (OSError, ValueError) as error:
-            raise ModelError(
-                f"Cannot get the encoder {self.name}: it is not a folder, and the Hugging Face "
-                f"hub did not give it ({_first_line(error)}) Check the name and the connection, "
-                "or pass a downloaded folder as --text-reader. `--text-reader lstm` needs neither."
-            ) from error
-        return Path(cached) if isinstance(cached, str) else None
+        if self._local is None:
+            return hub.download(self.name, file, self.revision)
+        return self._local.get(file)
 
 
 class _AnyEncoder(Encoder):
@@ -157,7 +160,3 @@ def _bert_with_sentencepiece(file: Path) -> tokenizers.Tokenizer | None:
     tokenizer.pre_tokenizer = tokenizers.pre_tokenizers.Sequence(steps)
     tokenizer.post_processor = tokenizers.processors.BertProcessing(closing, opening)
     return tokenizer
-
-
-def _first_line(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0].partition(". ")[0].rstrip(".") + "."

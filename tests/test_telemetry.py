@@ -1,0 +1,42 @@
+"""No dependency calls home. `learn/test_hub.py` has the hub's client."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+# Stops at the import of onnxruntime, so that the test itself sends nothing.
+SETTING_AT_IMPORT = """
+import importlib, os, sys
+
+class Watch:
+    def find_spec(self, name, path, target=None):
+        if name == "onnxruntime":
+            print(os.environ.get("ORT_DISABLE_TELEMETRY"), flush=True)
+            os._exit(0)
+
+sys.meta_path.insert(0, Watch())
+importlib.import_module(sys.argv[1])
+"""
+
+
+@pytest.mark.parametrize(
+    ("module", "chosen", "expected"),
+    [
+        ("framevec.runtime.model", None, "1"),
+        ("framevec.runtime.model", "0", "0"),
+        ("framevec.learn.export.tracing", None, "1"),
+        ("benchmarks.common", None, "1"),
+    ],
+)
+def test_onnxruntime_starts_with_telemetry_off_unless_the_user_chose(module, chosen, expected):
+    environment = {name: value for name, value in os.environ.items() if "TELEMETRY" not in name}
+    if chosen:
+        environment["ORT_DISABLE_TELEMETRY"] = chosen
+    command = [sys.executable, "-c", SETTING_AT_IMPORT, module]
+    assert (
+        subprocess.check_output(command, env=environment, cwd=ROOT, text=True).strip() == expected
+    )
