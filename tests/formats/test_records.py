@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from framevec.formats.syntax.json import JsonFile
-from framevec.formats.syntax.offsets import Utf16
+from framevec.formats.syntax.offsets import CountedText
 
 ROME = {"text": "to Rome", "intent": "go", "slots": [{"name": "city", "start": 3, "end": 7}]}
 LINE = json.dumps(ROME)
@@ -146,7 +146,10 @@ def test_prodigy_reads_only_what_was_accepted(files, shown, noticed):
 def test_utf16_offsets_cover_the_same_characters(parts):
     before, words, _ = parts
     start, length = (len(part.encode("utf-16-le")) // 2 for part in (before, words))
-    assert Utf16("".join(parts)).extent(start, start + length) == (len(before), len(before + words))
+    assert CountedText("".join(parts)).extent(start, start + length) == (
+        len(before),
+        len(before + words),
+    )
 
 
 TRICKY = st.text('{}[],:"\\\n 0', max_size=4)

@@ -1,16 +1,24 @@
-"""An Azure CLU project, or its bare list of utterances. Offsets are UTF-16."""
+"""An Azure CLU project, or its bare list of utterances."""
 
 from collections.abc import Iterable
 
-from framevec.data import Span
+from framevec.data import DataError, Span
 from framevec.formats.collector import Collector, entries_of
 from framevec.formats.document import Document
-from framevec.formats.syntax.offsets import Utf16
+from framevec.formats.syntax.offsets import CountedText, Unit
 from framevec.formats.syntax.record import TOP_LIST, Record
 
 NAME = "clu"
 
 _UTTERANCE_KEYS = {"text", "intent", "language", "dataset", "entities"}
+_UNITS: dict[str, Unit] = {
+    "utf8codeunit": "utf-8",
+    "utf16codeunit": "utf-16-le",
+    "utf32codeunit": "utf-32-le",
+    "unicodecodepoint": "utf-32-le",
+    "textelements_v8": "grapheme",
+    "textelement_v8": "grapheme",
+}
 
 
 def recognises(document: Document) -> bool:
@@ -28,8 +36,11 @@ def recognises(document: Document) -> bool:
 def read(document: Document, into: Collector) -> None:
     root = document.json.root
     assets, language = root.record("assets"), root.record("metadata").get("language", str)
+    index_type = root.get("stringIndexType", str) or "Utf16CodeUnit"
+    if (unit := _UNITS.get(index_type.lower())) is None:
+        raise DataError(f"{root.source}: the stringIndexType {index_type!r} is not known.")
     for utterance in assets.records("utterances") if "assets" in root else document.json.records():
-        text = Utf16(utterance.need("text", str))
+        text = CountedText(utterance.need("text", str), unit)
         into.add(
             utterance.source,
             text.text,
@@ -44,7 +55,7 @@ def read(document: Document, into: Collector) -> None:
         _read_entity(entity, into)
 
 
-def _span(entity: Record, text: Utf16) -> Span:
+def _span(entity: Record, text: CountedText) -> Span:
     offset = entity.need("offset", int)
     start, end = text.extent(offset, offset + entity.need("length", int))
     return Span(entity.need("category", str), start=start, end=end)

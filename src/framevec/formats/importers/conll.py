@@ -7,7 +7,7 @@ from itertools import groupby
 
 from framevec.data import Source
 from framevec.formats.collector import Collector
-from framevec.formats.document import Document
+from framevec.formats.document import HEAD_RECORDS, Document
 from framevec.formats.syntax.tags import TAG, extents, tagged_spans
 
 NAME = "conll"
@@ -29,6 +29,10 @@ def read(document: Document, into: Collector) -> None:
     # Many slot-filling sets put the intent alone on the last line of a sentence.
     bare_ends = sum(len(lines) > 1 and len(_cells(lines[-1][1])) == 1 for lines in sentences)
     ends_on_intent = bare_ends > len(sentences) / 2
+    head = [
+        [_cells(line) for _, line in s if not _is_comment(line)] for s in sentences[:HEAD_RECORDS]
+    ]
+    is_numbered = sum(map(_is_numbered, head)) > sum(map(bool, head)) / 2
     for lines in sentences:
         comments = (_FIELD.match(line) for _, line in lines if _is_comment(line))
         fields = {field[1].lower(): field[2] for field in comments if field}
@@ -38,6 +42,7 @@ def read(document: Document, into: Collector) -> None:
         if rows and rows[0][0] == "-DOCSTART-":
             del rows[0]
         if "text" in fields or any(map(_is_tagged, rows)):
+            rows = [row[1:] if is_numbered and len(row) > 2 else row for row in rows]
             _read_sentence(lines[0][0], fields, rows, into)
         elif rows:
             into.skip(lines[0][0], "no token here has a BIO or BIOES tag")
@@ -46,8 +51,7 @@ def read(document: Document, into: Collector) -> None:
 def _read_sentence(
     source: Source, fields: dict[str, str], rows: list[list[str]], into: Collector
 ) -> None:
-    is_numbered = all(len(row) > 2 and row[0].isdecimal() for row in rows)
-    tokens = [row[is_numbered] for row in rows]
+    tokens = [row[0] for row in rows]
     text = fields.get("text") or " ".join(tokens)
     if extents(tokens, text) is None:
         into.warn(source, "the tokens are not all in '# text'; they are joined by spaces instead")
@@ -57,6 +61,13 @@ def _read_sentence(
         fields.get(key, "").strip() for key in ("intent", "language", "split")
     )
     into.add(source, text, intent, spans, language, split)
+
+
+def _is_numbered(rows: list[list[str]]) -> bool:
+    """Whether a sentence's first column counts its tokens, and is not a token such as `1996`."""
+    firsts = [row[0] for row in rows if len(row) > 2]
+    counts = ([str(start + n) for n in range(len(firsts))] for start in (0, 1))
+    return bool(firsts) and firsts in counts
 
 
 def _sentences(document: Document) -> Iterator[list[Line]]:

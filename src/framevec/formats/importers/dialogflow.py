@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 from framevec.formats.collector import Collector, entries_of
 from framevec.formats.document import Document
+from framevec.formats.syntax.intents import OUT_OF_SCOPE
 from framevec.formats.syntax.offsets import joined
 from framevec.formats.syntax.record import Record
 
@@ -40,17 +41,27 @@ def read(documents: Sequence[Document], into: Collector) -> None:
     }
     for path, header in headers.items():
         if _folder(path) == "intents":
-            name = header.need("name", str)
-            into.declare(name, map(str.lower, header.strings("contexts")))
+            into.declare(header.need("name", str), map(str.lower, header.strings("contexts")))
             # The earliest exports keep phrases and entries in these files.
-            agent.add_phrases(name, header.records("userSays"), None)
+            agent.add_phrases(header, header.records("userSays"), None)
     for header, records, language in _lists(documents, "usersays", headers, into):
-        agent.add_phrases(header.need("name", str), records, language)
+        agent.add_phrases(header, records, language)
     for path, header in headers.items():
         if _folder(path) == "entities":
             agent.add_entries(header, header.records("entries"))
     for header, records, _ in _lists(documents, "entries", headers, into):
         agent.add_entries(header, records)
+
+
+def trained_name(intent: Record, name: str, into: Collector) -> str | None:
+    """The label of an intent's phrases, or None if the agent ignores the intent."""
+    if (intent.get("priority", int) or 0) < 0:
+        into.skip(intent.source, f"the priority of {name!r} is negative, so the agent ignores it")
+        return None
+    if intent.get("fallbackIntent", bool) and name != "Default Fallback Intent":
+        into.warn(intent.source, f"the fallback {name!r} is read as {OUT_OF_SCOPE!r}")
+        return OUT_OF_SCOPE
+    return name
 
 
 def _folder(path: PurePath) -> str:
@@ -80,7 +91,11 @@ class _Agent:
         self.into = into
         self.slots_of_type: dict[str, dict[str, None]] = defaultdict(dict)
 
-    def add_phrases(self, intent: str, phrases: Iterable[Record], language: str | None) -> None:
+    def add_phrases(self, header: Record, records: Iterable[Record], language: str | None) -> None:
+        phrases = list(records)
+        intent = phrases and trained_name(header, header.need("name", str), self.into)
+        if not intent:
+            return
         for phrase in phrases:
             text, spans = joined(map(self._chunk, phrase.records("data")))
             if phrase.get("isTemplate", bool) and "@" in text:

@@ -3,7 +3,8 @@
 from framevec.data import DataError
 from framevec.formats.collector import Collector
 from framevec.formats.document import Document
-from framevec.formats.syntax.offsets import Utf16
+from framevec.formats.syntax.intents import combined
+from framevec.formats.syntax.offsets import CountedText
 from framevec.formats.syntax.record import Record
 
 NAME = "doccano"
@@ -17,7 +18,7 @@ def recognises(document: Document) -> bool:
 
 def read(document: Document, into: Collector) -> None:
     for record in document.json.records():
-        text = Utf16(record.need("text" if "text" in record else "data", str))
+        text = CountedText(record.need("text" if "text" in record else "data", str))
         categories, spans = [], []
         for label in (label for key in _LABEL_KEYS for label in record.get(key, list) or ()):
             match label:
@@ -35,7 +36,7 @@ def read(document: Document, into: Collector) -> None:
                     raise DataError(
                         f"{record.source}: a label should be a name or [start, end, name]."
                     )
-        into.add(record.source, text.text, "+".join(categories) or record.word("intent"), spans)
+        into.add(record.source, text.text, combined(categories) or record.word("intent"), spans)
 
 
 def _is_labelled(record: Record) -> bool:

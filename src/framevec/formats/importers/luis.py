@@ -7,7 +7,7 @@ from framevec.data import Span
 from framevec.data.example import ChildSpan
 from framevec.formats.collector import Collector, entries_of
 from framevec.formats.document import Document
-from framevec.formats.syntax.offsets import Utf16
+from framevec.formats.syntax.offsets import CountedText
 from framevec.formats.syntax.record import Record
 
 NAME = "luis"
@@ -24,14 +24,14 @@ def read(document: Document, into: Collector) -> None:
     language = app.get("culture", str)
     is_list = document.mentions("text")
     for utterance in document.json.records() if is_list else app.records("utterances"):
-        text = Utf16(utterance.need("text", str))
+        text = CountedText(utterance.need("text", str))
         spans = [span for entity in utterance.records("entities") for span in _spans(entity, text)]
         into.add(utterance.source, text.text, utterance.word("intent"), spans, language)
     if not is_list and into.wants(language):
         _read_schema(app, into)
 
 
-def _spans(top: Record, text: Utf16) -> Iterator[Span]:
+def _spans(top: Record, text: CountedText) -> Iterator[Span]:
     for entity in _family([top]):
         start, end = text.extent(entity.need("startPos", int), entity.need("endPos", int) + 1)
         kind = Span if entity is top else ChildSpan

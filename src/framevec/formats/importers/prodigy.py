@@ -2,7 +2,8 @@
 
 from framevec.formats.collector import Collector
 from framevec.formats.document import Document
-from framevec.formats.syntax.offsets import Utf16
+from framevec.formats.syntax.intents import combined
+from framevec.formats.syntax.offsets import CountedText
 from framevec.formats.syntax.record import Record
 
 NAME = "prodigy"
@@ -20,7 +21,7 @@ def read(document: Document, into: Collector) -> None:
     for task in document.json.records():
         if not _is_accepted(task, "the task", into):
             continue
-        text = Utf16(task.need("text", str))
+        text = CountedText(task.need("text", str))
         spans = [
             text.span_in_either_unit(
                 span.need("label", str),
@@ -33,8 +34,14 @@ def read(document: Document, into: Collector) -> None:
             for span in task.records("spans")
             if _is_accepted(span, "a span", into)
         ]
-        chosen = "+".join(map(str, task.get("accept", list) or ()))
-        into.add(task.source, text.text, chosen or task.word("label"), spans)
+        into.add(task.source, text.text, _chosen(task) or task.word("label"), spans)
+
+
+def _chosen(task: Record) -> str:
+    """The options that were chosen. An id is the label, but a number stands for its text."""
+    texts = {option.word("id"): option.word("text") for option in task.records("options")}
+    ids = map(str, task.get("accept", list) or ())
+    return combined((texts.get(each) or each) if each.isdecimal() else each for each in ids)
 
 
 def _is_accepted(record: Record, what: str, into: Collector) -> bool:

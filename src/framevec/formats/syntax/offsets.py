@@ -1,25 +1,38 @@
 """Spans from the ways that files count characters."""
 
-import re
-from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+import regex
 
 from framevec.data import Source, Span
 from framevec.formats.collector import Collector
 
-_TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
+Unit = Literal["utf-8", "utf-16-le", "utf-32-le", "grapheme"]
+
+# \X rescans a run of flags from its start, so a pair of them is taken first.
+_GRAPHEME = regex.compile(r"\p{RI}{1,2}|\X")
 
 
-class Utf16:
-    """A text as JavaScript and .NET count it, where an emoji takes two places."""
+class CountedText:
+    """A text whose offsets a file counts in some unit: by default UTF-16, as JavaScript does."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, unit: Unit = "utf-16-le") -> None:
         self.text = text
-        self._pairs = [pair.start() + n for n, pair in enumerate(_TWO_UNITS.finditer(text))]
+        self._starts: Sequence[int] = range(len(text))
+        if unit == "grapheme":
+            self._starts = [grapheme.start() for grapheme in _GRAPHEME.finditer(text)]
+        elif len(text.encode(unit)) != len(text) * (size := len("a".encode(unit))):
+            self._starts = [at for at, sign in enumerate(text) for _ in sign.encode(unit)[::size]]
 
     def extent(self, start: int, end: int) -> tuple[int, int]:
-        """Offsets in UTF-16 units as offsets in code points."""
-        return start - bisect_left(self._pairs, start), end - bisect_left(self._pairs, end)
+        """Offsets in the file's unit as offsets in code points."""
+        return self._offset(start), self._offset(end)
+
+    def _offset(self, offset: int) -> int:
+        if offset >= len(self._starts):
+            return len(self.text) + offset - len(self._starts)
+        return offset if offset < 0 else self._starts[offset]
 
     def span_in_either_unit(
         self, name: str, start: int, end: int, words: str | None, source: Source, into: Collector
