@@ -89,7 +89,8 @@ def project(bot_path, hostile, tmp_path_factory):
     """A folder with the demo bot and a few more examples, logs, findings and suggestions."""
     folder = tmp_path_factory.mktemp("project")
     model = framevec.load(bot_path)
-    model.add([hostile, Example("when is your office open", "faq/hours")])
+    spaced = Example("begin again from the top", "Default Welcome Intent")
+    model.add([hostile, spaced, Example("when is your office open", "faq/hours")])
     model.save(folder / "bot")
     (folder / "logs.jsonl").write_text("".join(json.dumps({"text": t}) + "\n" for t in LOGS))
 

@@ -77,7 +77,7 @@ def shown_map(request, page, project, cli, tmp_path):
 
 
 def test_lasso_legend_zoom_and_hover(shown_map, bot, hostile):
-    page, total = shown_map, len(bot.examples) + 2 + 4
+    page, total = shown_map, len(bot.examples) + 3 + 4
     lasso_everything(page)
     expect(page.locator(".panel strong")).to_have_text(f"{total} selected")
     with page.expect_download() as download:

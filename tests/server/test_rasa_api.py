@@ -58,6 +58,13 @@ def test_a_buttons_payload_is_read_and_not_parsed(server):
     assert parsed(server, " /restart ")["intent"] == {"name": "restart", "confidence": 1.0}
 
 
+def test_a_payload_may_name_an_intent_with_spaces(server):
+    reply = parsed(server, "/Default Welcome Intent")
+    assert reply["intent"] == {"name": "Default Welcome Intent", "confidence": 1.0}
+    reply = parsed(server, '/Pick a Size {"size": "L"}')
+    assert (reply["intent"]["name"], reply["entities"][0]["value"]) == ("Pick a Size", "L")
+
+
 def test_what_only_looks_like_a_payload():
     assert reply_to_payload("/ book a flight") is reply_to_payload("/me wants a hotel") is None
     for broken in ("{oops}", '{"a": NaN}', '{"a": 1e999}', '{"a":' + "[" * 5000 + "}"):

@@ -3,6 +3,7 @@
 import json
 import re
 from collections import defaultdict
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
@@ -15,19 +16,26 @@ EXTRACTOR = "framevec"
 
 Reply = dict[str, Any]
 
-_PAYLOAD = re.compile(r"/([^\s{@]++)\s*+(?:@(\d++\.?+\d*+|\.\d++))?\s*+(\{.*\})?", re.DOTALL)
+_PAYLOAD = re.compile(r"/([^{@]++)(?:@(\d++\.?+\d*+|\.\d++))?\s*+(\{.*\})?", re.DOTALL)
 
 
-def reply_to_payload(text: str) -> Reply | None:
-    """Read a button's `/intent@0.9{"entity": "value"}`, which Rasa leaves to its NLU server."""
+def reply_to_payload(text: str, intents: Collection[str] = ()) -> Reply | None:
+    """Read a button's `/intent@0.9{"entity": "value"}`, which Rasa leaves to its NLU server.
+
+    Gives None for any other text. Several words after the slash are a sentence, unless they name
+    one of `intents`, or a confidence or entities follow them.
+    """
     text = text.strip()
-    if not (payload := _PAYLOAD.fullmatch(text)):
+    if not (payload := _PAYLOAD.fullmatch(text)) or not (name := payload[1].strip()):
         return None
-    intent = _intent(payload[1], min(float(payload[2] or 1), 1.0))
+    is_known = any(name in (intent, intent.partition("/")[0]) for intent in intents)
+    if len(name.split()) > 1 and not (is_known or payload[2] or payload[3]):
+        return None
+    intent = _intent(name, min(float(payload[2] or 1), 1.0))
     place = {"start": payload.start(3), "end": payload.end(3), "extractor": "RegexMessageHandler"}
     entities = [
-        {"entity": name, "value": value, **place}
-        for name, values in _object_in(payload[3]).items()
+        {"entity": entity, "value": value, **place}
+        for entity, values in _object_in(payload[3]).items()
         for value in (values if isinstance(values, list) else [values])
     ]
     return {"text": text, "intent": intent, "entities": entities, "intent_ranking": [intent]}
