@@ -1,6 +1,7 @@
 """The server beside Rasa's, under long load with model swaps, and its map in a browser.
 
 python -m benchmarks.server rasa MODEL TEXTS RASA_PROGRAM RASA_MODEL
+python -m benchmarks.server beside MODEL TEXTS
 python -m benchmarks.server soak MODEL TEXTS
 python -m benchmarks.server map MODEL LOGS...
 """
@@ -16,9 +17,12 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from http.client import HTTPConnection
+from itertools import cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import psutil
 import requests
 import typer
@@ -26,6 +30,7 @@ from playwright.sync_api import sync_playwright
 
 import framevec
 from benchmarks.common import framevec_process, print_table
+from framevec.server import limits
 
 WRK_SCRIPT = """
 local bodies, turn = {}, 0
@@ -150,6 +155,36 @@ def rasa(model: Path, texts: Path, rasa_program: Path, rasa_model: Path) -> None
         for name, one, other in zip(names, ours, theirs, strict=True)
     )
     print_table(["", "framevec", "Rasa", "framevec / Rasa"], rows)
+
+
+@app.command()
+def beside(model: Path, texts: Path, seconds: int = 5) -> None:
+    """Time short parses alone and beside the largest request, and the work after it is dropped."""
+    lines = [example.text for example in framevec.read(texts)]
+    long_text = "".join(islice(cycle(" ".join(lines)), limits.TEXT_CHARACTERS))
+    count = limits.BODY_BYTES // (len(json.dumps(long_text)) + 10)
+    with running_framevec(model) as server, requests.Session() as client:
+
+        def latencies() -> list[str]:
+            times, deadline = [], time.perf_counter() + seconds
+            for text in cycle(lines):
+                if (started := time.perf_counter()) > deadline:
+                    break
+                client.post(f"{server.url}/model/parse", json={"text": text}).raise_for_status()
+                times.append(1000 * (time.perf_counter() - started))
+                time.sleep(0.01)
+            return [f"{ms:.1f}" for ms in np.percentile(times, [50, 99, 100])]
+
+        rows = [["Alone", *latencies()]]
+        large = HTTPConnection(server.url.removeprefix("http://"))
+        large.request("POST", "/v1/parse", json.dumps({"texts": [long_text] * count}))
+        rows.append([f"Beside {count} texts of {len(long_text):,} characters", *latencies()])
+        large.close()
+        before = sum(server.process.cpu_times()[:2])
+        time.sleep(seconds)
+        wasted = sum(server.process.cpu_times()[:2]) - before
+    print_table(["A short parse (ms)", "Median", "99th percentile", "Longest"], rows)
+    print(f"CPU time in the {seconds} s after the large request's client left: {wasted:.2f} s")
 
 
 @app.command()

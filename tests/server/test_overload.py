@@ -1,21 +1,32 @@
 import asyncio
+import json
 import socket
 import threading
 from contextlib import ExitStack
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
 from starlette.exceptions import HTTPException
 
+from framevec._util.parallel import usable_cores
+from framevec.runtime.model import Model
 from framevec.server import limits
+from framevec.server.app import create_app
 from framevec.server.guard import Guard
-from framevec.server.workers import Workers
+from framevec.server.review import Review
+from framevec.server.service import Service
+from framevec.server.workers import Workers, size_of
+from framevec.tasks.auditing.decisions import Decisions
+
+LONG = "fly to Oslo " * 800
 
 
 def test_work_past_the_limit_is_refused_until_there_is_room():
     async def overload():
         workers, gate = Workers(cores=2), threading.Event()
-        held = asyncio.create_task(workers.map(lambda _: gate.wait(30), range(limits.OPEN_TEXTS)))
+        jobs = range(limits.OPEN_TEXTS)
+        held = asyncio.create_task(workers.map(lambda _: gate.wait(30), jobs, size_of(*jobs)))
         await asyncio.sleep(0)
         with pytest.raises(HTTPException, match="503"):
             await workers.run(int)
@@ -26,7 +37,7 @@ def test_work_past_the_limit_is_refused_until_there_is_room():
     asyncio.run(overload())
 
 
-def test_a_failed_or_cancelled_job_spares_the_rest_of_its_batch():
+def test_a_failed_or_cancelled_job_spares_the_others():
     async def together():
         workers = Workers(cores=1)
         jobs = [asyncio.create_task(workers.run(lambda n=n: 6 // n)) for n in (1, 0, 2, 3)]
@@ -38,13 +49,80 @@ def test_a_failed_or_cancelled_job_spares_the_rest_of_its_batch():
     assert (first, type(failed), last) == (6, ZeroDivisionError, 2)
 
 
-def test_a_short_request_overtakes_a_long_one():
+def test_large_requests_take_turns():
     async def race():
         workers, done = Workers(cores=1), []
-        await asyncio.gather(workers.map(done.append, range(100)), workers.map(done.append, [-1]))
+        jobs = (workers.map(done.append, items, 10_000) for items in (range(100), [-1]))
+        await asyncio.gather(*jobs)
         return done
 
     assert asyncio.run(race()).index(-1) < 20
+
+
+@pytest.fixture
+def stalling(bot_path, tmp_path, monkeypatch):
+    """An app in this process, whose parses of `LONG` are counted and wait for `gate`."""
+    started, gate, parse = [], threading.Event(), Model.parse
+
+    def stall(model, text, **options):
+        if text == LONG:
+            started.append(text)
+            gate.wait(30)
+        return parse(model, text[:20], **options)
+
+    monkeypatch.setattr(Model, "parse", stall)
+    service = Service(bot_path, Review(Decisions(tmp_path / "decisions.jsonl"), {}))
+    yield SimpleNamespace(app=create_app(service), started=started, gate=gate)
+    gate.set()
+
+
+def post(app, path, body):
+    """Start a request. Gives its task, which ends in the messages sent, and the client's queue."""
+    received, sent = asyncio.Queue(), asyncio.Queue()
+    received.put_nowait({"type": "http.request", "body": json.dumps(body).encode()})
+    scope = {"type": "http", "method": "POST", "path": path, "query_string": b""}
+
+    async def call():
+        await app(scope | {"headers": [(b"host", b"localhost")]}, received.get, sent.put)
+        return [sent.get_nowait() for _ in range(sent.qsize())]
+
+    return asyncio.create_task(call()), received
+
+
+async def start_large_request(stalling):
+    request = post(stalling.app, "/v1/parse", {"texts": [LONG] * 190})
+    async with asyncio.timeout(10):
+        while len(stalling.started) < min(usable_cores(), 190):
+            await asyncio.sleep(0.001)
+    return request
+
+
+def test_short_requests_are_answered_while_a_large_one_holds_every_core(stalling):
+    async def beside():
+        large, _ = await start_large_request(stalling)
+        for path in ("/v1/parse", "/model/parse", "/v1/search"):
+            start, _ = await asyncio.wait_for(post(stalling.app, path, {"text": "hello"})[0], 10)
+            assert start["status"] == 200
+        stalling.gate.set()
+        assert len(json.loads((await large)[1]["body"])["parses"]) == 190
+
+    asyncio.run(beside())
+
+
+def test_work_stops_when_its_client_leaves(stalling):
+    async def leave():
+        large, client = await start_large_request(stalling)
+        client.put_nowait({"type": "http.disconnect"})
+        assert await asyncio.wait_for(large, 10) == []
+        async with asyncio.timeout(10):
+            while stalling.app.state.service.workers.open_texts:
+                await asyncio.sleep(0.001)
+        stalling.gate.set()
+        # This one queues behind whatever is left of the first.
+        await post(stalling.app, "/v1/parse", {"text": LONG})[0]
+
+    asyncio.run(leave())
+    assert len(stalling.started) == min(usable_cores(), 190) + 1
 
 
 def test_unfinished_bodies_fill_a_bounded_space(server, eventually):

@@ -1,25 +1,17 @@
-"""JSON answers, and the one shape that every refusal has."""
+"""Error responses, which all have the shape of Rasa's."""
 
-import json
 from http import HTTPStatus
 from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from framevec.data import DataError, FramevecError
+from framevec.server.serialization import Json
 
 _SHOWN_FAULTS = 3
 _LONGEST_MESSAGE = 1000
-
-
-class Json(JSONResponse):
-    def render(self, content: Any) -> bytes:
-        # Half an emoji (a lone surrogate) leaves as its JSON escape.
-        text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
-        return text.encode(errors="backslashreplace")
 
 
 def busy() -> HTTPException:

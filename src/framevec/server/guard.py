@@ -2,10 +2,12 @@
 
 import asyncio
 import re
+from collections.abc import Awaitable
 from contextlib import suppress
 from http import HTTPStatus
 from itertools import accumulate
 
+import anyio
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
@@ -42,7 +44,13 @@ class Guard:
                 await self._admit(Request(scope, receive), body)
                 # Rasa reads any body as JSON, so its clients often send `curl -d`'s form type.
                 MutableHeaders(scope=scope)["content-type"] = "application/json"
-                await self._app(scope, _replaying(bytes(body), receive), send_with_headers)
+                unread = [{"type": "http.request", "body": bytes(body)}]
+                disconnect = asyncio.ensure_future(receive())
+
+                async def replay() -> Message:
+                    return unread.pop() if unread else await disconnect
+
+                await _until(disconnect, self._app(scope, replay, send_with_headers))
         except HTTPException as refusal:
             await failure(refusal)(scope, receive, send_with_headers)
         finally:
@@ -76,13 +84,14 @@ class Guard:
             ) from None
 
 
-def _replaying(body: bytes, receive: Receive) -> Receive:
-    unread: list[Message] = [{"type": "http.request", "body": body}]
-
-    async def replay() -> Message:
-        return unread.pop() if unread else await receive()
-
-    return replay
+async def _until(disconnect: asyncio.Future[Message], handling: Awaitable[None]) -> None:
+    """Await `handling`, and cancel it if the client disconnects first."""
+    with anyio.CancelScope() as scope:
+        disconnect.add_done_callback(lambda _: scope.cancel())
+        try:
+            await handling
+        finally:
+            disconnect.cancel()
 
 
 def _check_size(size: int) -> None:

@@ -1,6 +1,7 @@
 """Listening on a port, and serving there until stopped."""
 
 import socket
+import sys
 import threading
 from contextlib import suppress
 
@@ -14,6 +15,8 @@ from framevec.server.service import Service
 # Longer than clients and proxies keep an idle connection, so that it never closes under a request.
 KEEP_ALIVE_SECONDS = 75
 LAST_REQUESTS_SECONDS = 10
+# A request takes the GIL dozens of times. Beside a long one, each would wait Python's usual 5 ms.
+GIL_SWITCH_SECONDS = 0.0005
 
 
 def listen(host: str, port: int, token: str | None) -> socket.socket:
@@ -51,6 +54,7 @@ def serve(service: Service, listener: socket.socket, token: str | None) -> None:
         timeout_keep_alive=KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=LAST_REQUESTS_SECONDS,
     )
+    sys.setswitchinterval(GIL_SWITCH_SECONDS)
     stopped = threading.Event()
     threading.Thread(target=service.live.follow, args=(stopped,)).start()
     try:

@@ -4,8 +4,8 @@ from fastapi import APIRouter
 from fastapi.responses import PlainTextResponse, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from framevec.server.errors import Json
 from framevec.server.schemas import responses as answers
+from framevec.server.serialization import Json
 from framevec.server.service import Served
 
 router = APIRouter(tags=["Operations"])

@@ -9,9 +9,10 @@ from fastapi.responses import RedirectResponse, Response
 from framevec.data import Span
 from framevec.server import assets
 from framevec.server.access import ASSETS
-from framevec.server.errors import Json
 from framevec.server.schemas import requests as questions
+from framevec.server.serialization import Json
 from framevec.server.service import Served
+from framevec.server.workers import size_of
 
 router = APIRouter(include_in_schema=False)
 
@@ -49,7 +50,10 @@ async def locate(model_id: str, asked: questions.Query, service: Served) -> Json
     version = service.live.current
     if model_id != version.id or (drawn := service.map.of(version).map) is None:
         raise HTTPException(HTTPStatus.CONFLICT, "That is not the map of the model being served.")
-    x, y = await service.workers.run(lambda: drawn.locate(version.model.encode(asked.query())))
+    size = size_of(asked.text or asked.frame)
+    x, y = await service.workers.run(
+        lambda: drawn.locate(version.model.encode(asked.query())), size
+    )
     return Json({"x": x, "y": y})
 
 

@@ -6,11 +6,12 @@ from fastapi.responses import PlainTextResponse
 from framevec._version import __version__
 from framevec.data import DataError
 from framevec.server.access import RASA_PARSE
-from framevec.server.errors import Json
 from framevec.server.rasa import reply_to, reply_to_payload
 from framevec.server.schemas import requests as questions
 from framevec.server.schemas import responses as answers
+from framevec.server.serialization import Json
 from framevec.server.service import Served
+from framevec.server.workers import size_of
 
 RASA_VERSION = "3.6.21"
 VERSION = __version__
@@ -23,10 +24,10 @@ async def parse_as_rasa(message: questions.Message, request: Request, service: S
     """Find a message's intent and entities. Out of scope is the intent `nlu_fallback`."""
     if request.query_params.get("emulation_mode"):
         raise DataError("emulation_mode is not supported: the reply has Rasa's own shape.")
-    if reply := reply_to_payload(message.text):
-        return Json(reply)
     model = service.live.current.model
-    parse = await service.workers.run(lambda: model.parse(message.text))
+    if reply := reply_to_payload(message.text, model.intents):
+        return Json(reply)
+    parse = await service.workers.run(lambda: model.parse(message.text), size_of(message.text))
     service.metrics.count(parse)
     return Json(reply_to(parse, model.threshold))
 

@@ -4,16 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 import pydantic_core
-from fastapi import APIRouter, Response
+from fastapi import APIRouter
 
 from framevec.data import DataError, Frame, Slot
 from framevec.runtime.results import Hit, Ranked
 from framevec.runtime.search.candidates import frame_of
-from framevec.server.errors import Json
 from framevec.server.schemas import requests as questions
 from framevec.server.schemas import responses as answers
 from framevec.server.schemas.requests import within_limit
+from framevec.server.serialization import Json, dumps, with_list
 from framevec.server.service import Served
+from framevec.server.workers import size_of
 
 _FLOAT32_PLACES = 8
 
@@ -24,11 +25,15 @@ router = APIRouter(tags=["framevec's API"])
 async def parse(asked: questions.ToParse, service: Served) -> Json:
     """Find the intent and slots of one text, or of many."""
     texts = (asked.texts or []) if asked.text is None else [asked.text]
-    parses = await service.workers.map(service.live.current.model.parse, texts)
-    for each in parses:
-        service.metrics.count(each)
-    records = [each.to_json() for each in parses]
-    return Json({"parses": records} if asked.text is None else records[0])
+    model = service.live.current.model
+
+    def encoded(text: str) -> bytes:
+        parsed = model.parse(text)
+        service.metrics.count(parsed)
+        return dumps(parsed.to_json())
+
+    parses = await service.workers.map(encoded, texts, size_of(*texts))
+    return Json(with_list({}, "parses", parses) if asked.text is None else parses[0])
 
 
 @router.post("/v1/search", response_model=answers.Hits)
@@ -43,7 +48,8 @@ async def search(asked: questions.ToSearch, service: Served) -> Json:
             raise DataError("This server has no logs. Start it with --index.")
         return service.index.of(version).search(asked.query(), asked.k, plus=plus, minus=minus)
 
-    return Json({"hits": [hit.to_json() for hit in await service.workers.run(find)]})
+    size = size_of(asked.text or asked.frame, *asked.plus, *asked.minus) + asked.k
+    return await service.workers.run(lambda: Json({"hits": [h.to_json() for h in find()]}), size)
 
 
 def _slots(spelled: list[str]) -> list[Slot]:
@@ -59,23 +65,25 @@ async def rerank(asked: questions.ToRerank, service: Served) -> Json:
         within_limit(map(frame_of, asked.candidates))
         return service.live.current.model.rerank(asked.text, asked.candidates, asked.priors)
 
-    ranking = await service.workers.run(rank)
+    ranking = await service.workers.run(rank, size_of(asked.text, *asked.candidates))
     return Json({"text": asked.text, "ranking": [ranked.to_json() for ranked in ranking]})
 
 
 @router.post("/v1/encode", response_model=answers.Vectors)
-async def encode(asked: questions.ToEncode, service: Served) -> Response:
+async def encode(asked: questions.ToEncode, service: Served) -> Json:
     """Give a unit vector for each text or frame."""
     model, model_id = service.live.current
-    frames = await service.workers.run(lambda: within_limit(map(Frame.parse, asked.frames or [])))
+    sentences, size = asked.frames or [], size_of(*asked.texts or asked.frames or [])
+    frames = await service.workers.run(lambda: within_limit(map(Frame.parse, sentences)), size)
 
-    def numbers(item: str | Frame) -> list[float]:
-        return model.encode(item).astype(np.float64).round(_FLOAT32_PLACES).tolist()
+    def encoded(item: str | Frame) -> bytes:
+        numbers = model.encode(item).astype(np.float64).round(_FLOAT32_PLACES).tolist()
+        # Python's own encoder takes longer over these numbers than a compact model does.
+        return pydantic_core.to_json(numbers)
 
     items: list[str | Frame] = [*(asked.texts or []), *frames]
-    answer = {"model_id": model_id, "vectors": await service.workers.map(numbers, items)}
-    # Python's own encoder takes longer over these numbers than a compact model does.
-    return Response(pydantic_core.to_json(answer), media_type=Json.media_type)
+    vectors = await service.workers.map(encoded, items, size)
+    return Json(with_list({"model_id": model_id}, "vectors", vectors))
 
 
 @router.get("/v1/model", response_model=answers.Description)
