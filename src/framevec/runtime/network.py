@@ -1,22 +1,20 @@
 """The one place that runs ONNX graphs."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate, chain, islice
+from itertools import accumulate
 from typing import TypeVar
 
 import numpy as np
 
 from framevec._util.errors import ModelError, unknown_name
 from framevec._util.onnx import onnxruntime
-from framevec._util.parallel import usable_cores
+from framevec._util.parallel import in_chunks
 from framevec.runtime.storage import ModelFiles
 from framevec.runtime.tokenizer import Window
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_CHUNK = 16
 _PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 
 
@@ -75,26 +73,3 @@ class Network:
 def on_every_core(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Like `map`, in order and in constant memory, with a thread for each core."""
     return in_chunks(lambda chunk: [*map(work, chunk)], items)
-
-
-def in_chunks(
-    work: Callable[[list[Item]], list[Result]], items: Iterable[Item]
-) -> Iterator[Result]:
-    """The same, for work that takes several items at once."""
-    remaining = iter(items)
-    chunks = iter(lambda: list(islice(remaining, _CHUNK)), [])
-    if len(first := next(chunks, [])) < _CHUNK:
-        yield from work(first) if first else ()
-        return
-
-    from concurrent.futures import Future, ThreadPoolExecutor
-
-    cores = usable_cores()
-    with ThreadPoolExecutor(cores) as pool:
-        pending: deque[Future[list[Result]]] = deque()
-        for chunk in chain([first], chunks):
-            pending.append(pool.submit(work, chunk))
-            if len(pending) > 2 * cores:
-                yield from pending.popleft().result()
-        for results in pending:
-            yield from results.result()
