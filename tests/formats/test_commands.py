@@ -60,3 +60,11 @@ def test_other_commands_show_only_the_first_notices(files, capsys):
     *shown, last = capsys.readouterr().err.splitlines()
     assert len(shown) == 5
     assert "3 more; `framevec inspect`" in last
+
+
+def test_inspect_finds_repeats_whatever_their_case_and_spacing(cli, files):
+    path = files.put("a.csv", "text,intent\nBook it,a\nbook  it,b\n")
+    (report,) = cli("inspect", path, "--json").records
+    assert [(each["kind"], each["intents"]) for each in report["repeats"]] == [
+        ("conflict", ["a", "b"])
+    ]

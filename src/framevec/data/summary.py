@@ -1,27 +1,20 @@
 """What a dataset holds, in counts, with the texts that occur more than once."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from framevec.data.dataset import Dataset, Notice, outermost
-from framevec.data.example import ChildSpan, Example, Source
+from framevec.data.example import ChildSpan
+from framevec.data.repeats import Repeat, find_repeats
 from framevec.data.template import Template
-
-
-class Repeat(NamedTuple):
-    """One text in several places."""
-
-    kind: Literal["conflict", "context", "repeat"]
-    """Its intents differ; or they differ but need different contexts; or they are the same."""
-    text: str
-    intents: list[str]
-    sources: list[Source]
 
 
 @dataclass(frozen=True)
 class Summary:
+    """What `inspect` reports. docs/formats.md describes each field."""
+
     format: str | None
     utterances: int
     intents: int
@@ -58,6 +51,7 @@ class Summary:
 
 
 def summarise(dataset: Dataset) -> Summary:
+    """Count a dataset's examples, labels and dictionary entries, and find its repeats."""
     spans = [span for example in dataset for span in example.slots]
     children = sum(isinstance(span, ChildSpan) for span in spans)
     by_intent = _counts(example.intent for example in dataset)
@@ -80,26 +74,10 @@ def summarise(dataset: Dataset) -> Summary:
         lookups={slot: len(table) for slot, table in dictionary.lookups.items()},
         regexes={slot: len(table) for slot, table in dictionary.regexes.items()},
         synonyms={slot: len(table) for slot, table in dictionary.synonyms.items()},
-        repeats=sorted(_repeats(dataset), key=lambda repeat: repeat.kind),
+        repeats=sorted(find_repeats(dataset), key=lambda repeat: repeat.kind),
         notices=dataset.notices,
     )
 
 
 def _counts(names: Iterable[str | None]) -> dict[str, int]:
     return dict(Counter(filter(None, names)).most_common())
-
-
-def _repeats(dataset: Dataset) -> Iterator[Repeat]:
-    same_text: dict[tuple[str, str | None], list[Example]] = defaultdict(list)
-    for example in dataset:
-        same_text[example.text.strip(), example.language].append(example)
-    for (text, _), examples in same_text.items():
-        if len(examples) > 1:
-            intents = list(_counts(example.intent for example in examples))
-            contexts = {dataset.declared_intents.get(intent, frozenset()) for intent in intents}
-            sources = [example.source for example in examples if example.source]
-            if len(intents) < 2:
-                yield Repeat("repeat", text, intents, sources)
-            else:
-                is_separated = len(contexts) == len(intents)
-                yield Repeat("context" if is_separated else "conflict", text, intents, sources)
