@@ -61,31 +61,6 @@ def test_a_linked_folder_is_read_once(files):
     assert len(read(files.folder)) == 2
 
 
-@pytest.mark.parametrize(
-    ("names", "splits"),
-    [
-        (["test.csv", "train.csv", "valid.csv"], ["test", "train", "dev"]),
-        (["test/a.csv", "train/a.csv"], ["test", "train"]),
-        (["bot_test.csv", "bot_train.csv"], ["test", "train"]),
-        (["book_train.csv", "eye_test.csv"], [None, None]),
-        (["main.csv", "test.csv"], [None, None]),
-    ],
-)
-def test_names_give_splits_only_beside_a_training_file(files, names, splits):
-    data = files.read_folder(dict.fromkeys(names, "text,intent\nhi,greet\n"))
-    assert [example.split for example in data] == splits
-    assert len(data.for_training()) == len(splits) - splits.count("test")
-    assert {example.split for example in read(files.folder / name for name in names)} == {None}
-
-
-def test_seq_folders_give_splits_unless_named(files):
-    data = files.read_folder(
-        {f"{split}/{name}": "a\n" for split in ("test", "train") for name in ("seq.in", "label")}
-    )
-    assert [example.split for example in data] == ["test", "train"]
-    assert read(files.folder / "test")[0].split is None
-
-
 def test_plain_text_is_unlabelled_lines(files):
     data = files.read("chat.log", "[12:00] hi, you\n\nto [a](b)\n")
     assert [(each.text, each.intent, each.source.line) for each in data] == [

@@ -107,7 +107,8 @@ def test_every_sheet_is_read_or_reported(files):
     data = files.read("a.xlsx", workbook(Train=rows, Test=rows, notes=[["read me"]], hidden=rows))
     assert [example.split for example in data] == ["train", "test"]
     assert data[1].source.file.endswith("a.xlsx[Test]")
-    assert [notice.source.file.split("[")[-1] for notice in data.notices] == ["notes]", "hidden]"]
+    sheets = [notice.source.file.split("[")[-1] for notice in data.notices]
+    assert sheets == ["notes]", "hidden]", "Test]"]
 
 
 def test_an_error_cell_is_not_an_utterance(files, noticed):

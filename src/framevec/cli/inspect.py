@@ -75,6 +75,7 @@ def _show_counts(summary: Summary) -> None:
         "Templates, filled with slot values for training": summary.templates,
         "Further spans that are children of others": summary.child_spans,
         "Spans that overlap a longer one; only the outermost is trained": summary.untrained_spans,
+        "Dev utterances, trained on only if there are no others": summary.by_split.get("dev"),
         "Test utterances, never trained on": summary.by_split.get("test"),
         "Intents with no examples": ", ".join(map(repr, summary.empty_intents)),
     }
@@ -110,6 +111,7 @@ def _show_doubts(summary: Summary) -> None:
                 _say("  ... --json lists them all.")
     for kind, title in {
         "ignored": "Other files",
+        "held out": "Held out from training",
         "skipped": "Skipped",
         "warning": "Warnings",
     }.items():

@@ -17,8 +17,11 @@ from framevec.data.template import Template
 class Notice:
     """Something that a reader skipped, or kept although it looks wrong."""
 
-    kind: Literal["skipped", "warning", "ignored"]
-    """A file that is not meant to hold examples, such as a README, is "ignored" quietly."""
+    kind: Literal["skipped", "warning", "ignored", "held out"]
+    """A file that is not meant to hold examples, such as a README, is "ignored" quietly.
+
+    A file whose name marks it as dev or test data is "held out".
+    """
     source: Source
     reason: str
 
@@ -50,6 +53,8 @@ class Dataset:
     notices: list[Notice] = field(default_factory=list)
     declared_intents: dict[str, frozenset[str]] = field(default_factory=dict)
     """The intents that the files name, even with no example, and the contexts each one needs."""
+    files: list[str] = field(default_factory=list, compare=False)
+    """The files that were read, also those that held only lookups or synonyms."""
 
     def __len__(self) -> int:
         return len(self.examples)
@@ -82,8 +87,14 @@ class Dataset:
         ]
 
     def for_training(self) -> list[Example]:
-        """The flattened examples that may be trained on."""
-        return [example for example in self.flattened() if example.split != "test"]
+        """The flattened examples, less the test split, and less the dev split unless it is all."""
+        examples = [example for example in self.flattened() if example.split != "test"]
+        return [example for example in examples if example.split != "dev"] or examples
+
+    def for_calibration(self) -> list[Example]:
+        """The flattened examples of the dev split, unless there is nothing else to train on."""
+        is_held_out = any(example.split not in ("dev", "test") for example in self.filled())
+        return [example for example in self.flattened() if is_held_out and example.split == "dev"]
 
 
 def in_sequence(spans: Iterable[Span]) -> bool:

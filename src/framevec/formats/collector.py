@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from framevec._util.errors import unknown_name
 from framevec.data import Dataset, Example, Notice, Source, Span
 from framevec.data.template import Entry, Template
-from framevec.formats.listing import SPLITS
+from framevec.formats.document import Document
+from framevec.formats.splits import SPLITS
 from framevec.formats.syntax.regexes import MAX_REGEXES, regex_fault
 
 ANY_SLOT = ""
@@ -20,8 +21,6 @@ class Collector:
     text_column: str | None = None
     intent_column: str | None = None
     language: str | None = None
-    split: str | None = None
-    """The split that the name of the current file gives."""
     dataset: Dataset = field(default_factory=Dataset)
     formats: dict[str, None] = field(default_factory=dict)
     _other_languages: set[str] = field(default_factory=set)
@@ -42,7 +41,7 @@ class Collector:
         if not self._takes(source, text, language):
             return
         fitting = tuple([span for span in spans if self._fits(span, text, source)])
-        split = self._split_named(split, source) if split else self.split
+        split = self._split_named(split, source) if split else None
         language, asked = language or self.language, tuple(expect)
         example = Example(text, intent or None, fitting, source, language, split, expect=asked)
         self.dataset.examples.append(example)
@@ -62,7 +61,7 @@ class Collector:
             self.add(source, text, intent, (), language, split, expect)
         elif self._takes(source, text, language):
             spans, choices = zip(*places, strict=True)
-            split = self._split_named(split, source) if split else self.split
+            split = self._split_named(split, source) if split else None
             language, asked = language or self.language, tuple(expect)
             template = Template(text, intent, spans, source, language, split, choices, expect=asked)
             self.dataset.examples.append(template)
@@ -124,8 +123,13 @@ class Collector:
     def skip(self, source: Source, reason: str) -> None:
         self.dataset.notices.append(Notice("skipped", source, reason))
 
-    def ignore(self, source: Source) -> None:
-        self.dataset.notices.append(Notice("ignored", source, "not a file of examples"))
+    def ignore(self, source: Source, reason: str = "not a file of examples") -> None:
+        self.dataset.notices.append(Notice("ignored", source, reason))
+
+    def close(self, document: Document) -> None:
+        """Record that a file has been read, and release its content."""
+        self.dataset.files.append(document.name)
+        self.dataset.notices += document.close()
 
     def finish(self) -> Dataset:
         dataset = self.dataset
@@ -152,7 +156,7 @@ class Collector:
         split = SPLITS.get(name.strip().lower())
         if split is None:
             self.warn(source, f"the split {name!r} is not train, dev or test, so it is not used")
-        return split or self.split
+        return split
 
 
 def entries_of(value: str, synonyms: Iterable[str]) -> list[Entry]:

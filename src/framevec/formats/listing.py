@@ -1,12 +1,10 @@
-"""The files of a folder or a zip, and what their names say."""
+"""The files of a folder or a zip."""
 
 import io
 import os
-import re
 import zipfile
 import zlib
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePath
@@ -16,13 +14,6 @@ from framevec.formats.document import Document
 
 MAX_ZIP_MEMBERS = 100_000
 
-SPLITS = {
-    **dict.fromkeys(("train", "training"), "train"),
-    **dict.fromkeys(("dev", "val", "valid", "validate", "validation", "development"), "dev"),
-    **dict.fromkeys(("test", "testing"), "test"),
-}
-
-_SPLIT_WORD = re.compile(rf"(?<![a-z])(?:{'|'.join(SPLITS)})(?![a-z])")
 _TOOL_FOLDERS = {"__MACOSX", "__pycache__", "node_modules", "site-packages"}
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError)
 
@@ -79,25 +70,6 @@ def open_zip(document: Document) -> zipfile.ZipFile:
         raise DataError(f"{document.name}: the zip is packed by an unusual method. Unpack it.")
     document.check_unpacked_size(_unpacked_size(archive))
     return archive
-
-
-def splits_by_name(
-    documents: Sequence[Document], root: str, otherwise: str | None
-) -> dict[Document, str | None]:
-    """The split of each file whose path under `root` differs from a training file's only in it.
-
-    So `train.csv` beside `test.csv` counts, and `book_train.yml` beside `eye_test.yml` does not.
-    """
-    families: dict[str, dict[Document, str]] = defaultdict(dict)
-    for document in documents:
-        name = str(document.path.with_suffix("")).removeprefix(root).lower()
-        if words := _SPLIT_WORD.findall(name):
-            families[_SPLIT_WORD.sub("*", name)][document] = SPLITS[words[-1]]
-    splits: dict[Document, str | None] = dict.fromkeys(documents, otherwise)
-    for family in families.values():
-        if set(family.values()) > {"train"}:
-            splits.update(family)
-    return splits
 
 
 @contextmanager

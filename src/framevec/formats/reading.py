@@ -11,14 +11,16 @@ from framevec.formats import detection, listing
 from framevec.formats.collector import Collector
 from framevec.formats.detection import FileFormat
 from framevec.formats.document import YAML_SUFFIXES, Document
-from framevec.formats.importers import plain_text
+from framevec.formats.importers import plain_text, rasa_project
+from framevec.formats.splits import mark_splits
 from framevec.formats.syntax import yaml as yaml_syntax
 
 PathLike = str | os.PathLike[str]
 
 _KNOWN = (
-    "framevec reads JSON Lines, CSV, TSV, xlsx, CoNLL, plain text (.txt) and the exports of Rasa, "
-    "Dialogflow ES, LUIS, CLU, Alexa, Lex V2, Snips, Label Studio, doccano and Prodigy"
+    "framevec reads JSON Lines, CSV, TSV, xlsx, Parquet, CoNLL, fastText, intents.json, plain text "
+    "(.txt) and the exports of Rasa, Dialogflow ES and CX, LUIS, CLU, Alexa, Lex V2, Watson, "
+    "Snips, nlp.js, Label Studio, doccano and Prodigy"
 )
 
 
@@ -31,7 +33,12 @@ def read(
     """Read files, folders and zips into one dataset. The format of each is found by its content.
 
     `text_column` and `intent_column` name columns or keys that have unusual names. `language`
-    keeps only that language, and is given to the examples whose file states none.
+    keeps only that language, and is given to the examples whose file states none. Beside other
+    files, one that is named like `test.csv` or `validation.yml` is held out from training.
+    Raises `DataError` for a broken file, or if there is nothing to read.
+
+        data = framevec.read("data/", "more.csv", language="en")
+        data.notices  # what was skipped or looks wrong, with file and line
     """
     given = [
         Path(path)
@@ -39,14 +46,18 @@ def read(
         for path in ([each] if isinstance(each, str | os.PathLike) else each)
     ]
     into = Collector(text_column, intent_column, language)
+    origins: dict[str, Path] = {}
     with _without_cycle_collection():
         for path in given:
-            into.split = None
+            before = len(into.dataset)
             if path.is_dir():
-                _read_folder(list(listing.in_folder(path)), str(path), into)
+                beside_data = path.name != "data" and path.parent / "data" in given
+                _read_folder(list(listing.in_folder(path)), into, beside_data=beside_data)
             else:
                 _read_named(listing.on_disk(path), into)
-    dataset = into.finish()
+            origins |= {e.source.file: path for e in into.dataset.examples[before:] if e.source}
+        mark_splits(into.dataset, origins)
+        dataset = into.finish()
     if not dataset and dataset.dictionary == Dictionary():
         causes = sorted(dataset.notices, key=lambda notice: notice.kind == "ignored")
         place = ", ".join(map(str, given)) or "an empty list of paths"
@@ -70,61 +81,82 @@ def _without_cycle_collection() -> Iterator[None]:
 
 def _read_named(document: Document, into: Collector) -> None:
     """Read a file that the user named, which must not be passed over."""
-    if not _read_groups([document], {}, into):
+    if not _read_groups([document], into):
         return
-    if found := detection.format_of(document, into):
-        _read_file(found, document, into)
-    elif document.is_zip:
-        _read_folder(list(listing.in_zip(document)), document.name, into, in_zip=True)
-    elif detection.is_project_file(document) or not document.head:
-        into.skip(document.at(), _unknown(document))
-    else:
-        raise DataError(f"{document.name}: {_unknown(document)}. {_KNOWN}.")
+    with _tolerating_stories(document, into):
+        if found := detection.format_of(document, into):
+            _read_file(found, document, into)
+        elif document.is_zip:
+            _read_folder(list(listing.in_zip(document)), into, in_zip=True)
+        elif detection.is_project_file(document) or not document.head:
+            into.skip(document.at(), _unknown(document))
+        else:
+            raise DataError(f"{document.name}: {_unknown(document)}. {_KNOWN}.")
 
 
 def _read_folder(
-    documents: Sequence[Document], root: str, into: Collector, in_zip: bool = False
+    documents: Sequence[Document], into: Collector, in_zip: bool = False, beside_data: bool = False
 ) -> None:
+    """`beside_data` says that it was given along with a `data` folder, as `project/*` does."""
     before = len(into.dataset)
-    splits = listing.splits_by_name(documents, root, into.split)
-    texts = []
-    for document in _read_groups(documents, splits, into):
-        into.split = splits[document]
-        if not detection.may_hold_data(document):
-            into.ignore(document.at())
-        elif (found := detection.format_of(document, into)) is plain_text:
-            texts.append(document)
-        elif found:
-            _read_file(found, document, into)
-        elif document.is_zip and not in_zip:
-            _read_folder(list(listing.in_zip(document)), document.name, into, in_zip=True)
-        elif not document.is_zip and detection.is_project_file(document):
-            into.ignore(document.at())
-        else:
-            into.skip(document.at(), _unknown(document))
-        document.close()
+    documents = _read_groups(documents, into)
+    outputs = dict.fromkeys(filter(rasa_project.is_output, documents))
+    texts = _read_files([each for each in documents if each not in outputs], into, in_zip)
+    if len(into.dataset) == before and not beside_data:
+        texts += _read_files(outputs, into, in_zip)
+    else:
+        for document in outputs:
+            into.ignore(document.at(), rasa_project.OUTPUT_REASON)
     # Beside labelled data, a text file is a list of labels or of values far more often than a log.
     is_labelled = len(into.dataset) > before
     for document in texts:
-        into.split = splits[document]
         if is_labelled:
             into.skip(document.at(), "plain text beside labelled data is read only when named")
         else:
             _read_file(plain_text, document, into)
 
 
-def _read_groups(
-    documents: Sequence[Document], splits: dict[Document, str | None], into: Collector
-) -> Sequence[Document]:
+def _read_files(documents: Iterable[Document], into: Collector, in_zip: bool) -> list[Document]:
+    """Read the files of a folder one by one, and return those of plain text unread."""
+    texts = []
+    for document in documents:
+        with _tolerating_stories(document, into):
+            if not detection.may_hold_data(document):
+                into.ignore(document.at())
+            elif (found := detection.format_of(document, into)) is plain_text:
+                texts.append(document)
+            elif found:
+                _read_file(found, document, into)
+            elif document.is_zip and not in_zip:
+                _read_folder(list(listing.in_zip(document)), into, in_zip=True)
+            elif not document.is_zip and detection.is_project_file(document):
+                into.ignore(document.at())
+            else:
+                into.skip(document.at(), _unknown(document))
+        document.close()
+    return texts
+
+
+@contextmanager
+def _tolerating_stories(document: Document, into: Collector) -> Iterator[None]:
+    """Skip a broken file if it is stories or the like, since no example is lost with it."""
+    try:
+        yield
+    except DataError as error:
+        if not rasa_project.is_dialogue(document):
+            raise
+        into.skip(document.at(), f"it holds no examples, and is broken: {str(error).rstrip('.')}")
+
+
+def _read_groups(documents: Sequence[Document], into: Collector) -> Sequence[Document]:
     """Read the formats that span several files, and give the files that are left."""
     for folder_format in detection.FOLDER_FORMATS:
         taken: set[Document] = set()
         for group in folder_format.find(documents):
-            into.split = splits.get(group[0])
             into.formats[folder_format.NAME] = None
             folder_format.read(group, into)
             for document in group:
-                into.dataset.notices += document.close()
+                into.close(document)
             taken.update(group)
         documents = [document for document in documents if document not in taken]
     return documents
@@ -133,7 +165,7 @@ def _read_groups(
 def _read_file(file_format: FileFormat, document: Document, into: Collector) -> None:
     into.formats[file_format.NAME] = None
     file_format.read(document, into)
-    into.dataset.notices += document.close()
+    into.close(document)
 
 
 def _unknown(document: Document) -> str:

@@ -61,7 +61,7 @@ def write(
     if dataset and not count:
         raise DataError(f"{path} is not written: no example fits. {losses.left_out[0]}.")
     try:
-        inputs = {example.source.file for example in dataset if example.source}
+        inputs = {*dataset.files, *(example.source.file for example in dataset if example.source)}
         with open_output(path, getattr(data, "output_kind", "examples"), inputs, force) as file:
             file.write(gzip.compress(content, mtime=0) if path.suffix == ".gz" else content)
     except OSError as error:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from framevec.data import DataError, Source, Span
 from framevec.formats.collector import Collector
 from framevec.formats.importers.jsonl import span_of
-from framevec.formats.listing import SPLITS
+from framevec.formats.splits import SPLITS
 from framevec.formats.syntax import columns
 from framevec.formats.syntax.columns import find_columns, simplified
 from framevec.formats.syntax.inline import unmark

@@ -10,7 +10,7 @@ from framevec.data import DataError, Source
 from framevec.formats.collector import Collector
 from framevec.formats.document import Document
 from framevec.formats.importers.table import Row, read_rows
-from framevec.formats.listing import SPLITS, open_zip
+from framevec.formats.listing import open_zip
 
 NAME = "xlsx"
 
@@ -24,10 +24,8 @@ def recognises(document: Document) -> bool:
 
 def read(document: Document, into: Collector) -> None:
     sheets = _sheets(document)
-    splits = {title: SPLITS.get(title.strip().lower()) for title in sheets}
-    file_split, faults = into.split, {}
+    faults = {}
     for title, (place, rows) in sheets.items():
-        into.split = (splits[title] if "train" in splits.values() else None) or file_split
         if rows is None:
             faults[place] = "the sheet is hidden"
         elif fault := read_rows(_as_text(rows, place, into), title, into, grid=True):
