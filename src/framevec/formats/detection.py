@@ -1,4 +1,4 @@
-"""Which format a file has. Its content decides; its name only settles what is left."""
+"""Format detection: by content first, and by file name where the content is ambiguous."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -33,6 +33,8 @@ from framevec.formats.importers import (
 
 
 class FileFormat(Protocol):
+    """An importer module for a format that has one file."""
+
     NAME: str
 
     def recognises(self, document: Document) -> bool: ...
@@ -41,6 +43,8 @@ class FileFormat(Protocol):
 
 
 class FolderFormat(Protocol):
+    """An importer module for a format that spans several files."""
+
     NAME: str
 
     def find(self, documents: Sequence[Document]) -> Iterable[list[Document]]:
@@ -74,6 +78,7 @@ _RASA_PROJECT_KEY = re.compile(
 
 
 def format_of(document: Document, options: Collector) -> FileFormat | None:
+    """The importer for a file, or None if its format is not known."""
     if document.is_zip:
         return workbook if workbook.recognises(document) else None
     if not document.head or (document.suffix == ".md" and "\n```" in document.text):
@@ -82,7 +87,7 @@ def format_of(document: Document, options: Collector) -> FileFormat | None:
         if found := _first(_TEXT_FORMATS, document):
             return found
         if document.suffix not in _JSON_SUFFIXES:
-            return _last_resort(document, options)
+            return _format_by_name(document, options)
     named = options.text_column and document.mentions(options.text_column)
     return _first(_JSON_FORMATS, document) or (jsonl if named else None)
 
@@ -106,7 +111,7 @@ def _first(formats: Iterable[FileFormat], document: Document) -> FileFormat | No
     return next((each for each in formats if each.recognises(document)), None)
 
 
-def _last_resort(document: Document, options: Collector) -> FileFormat | None:
+def _format_by_name(document: Document, options: Collector) -> FileFormat | None:
     if document.is_named_markup:
         return None
     if delimited.is_likely(document, options):

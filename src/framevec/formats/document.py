@@ -1,4 +1,4 @@
-"""One input file, and the views of it that readers share."""
+"""One input file, as bytes, text, lines or JSON records."""
 
 import codecs
 import gzip
@@ -23,10 +23,10 @@ _JSON_START = re.compile(r"""\s*+(?:\{\s*+["'}]|\[\s*+[{\["])""")
 
 
 class Document:
-    """A file on disk or in a zip. Nothing is read until a view is asked for."""
+    """A file on disk or in a zip. It is read and parsed on first use, and cached until `close`."""
 
     def __init__(self, name: str, load: Callable[[], bytes], share: float = 1) -> None:
-        """`share` is the part of the limit on unpacking that it gets, as one file of a zip."""
+        """`share` is its fraction of `MAX_UNPACKED_BYTES`, for a member of a zip."""
         self.name = name
         self.path = PurePath(name.removesuffix(".gz"))
         self.suffix = self.path.suffix.lower()
@@ -111,7 +111,7 @@ class Document:
             )
 
     def close(self) -> list[Notice]:
-        """Let go of the content, and give what was doubtful in its syntax."""
+        """Free the cached content, and return the warnings of the JSON parser."""
         notices = list(self.json.notices) if "json" in vars(self) else []
         for view in ("content", "text", "head", "json", "first_records"):
             vars(self).pop(view, None)

@@ -2,9 +2,10 @@
 
 import re
 
-from framevec.formats.collector import Collector, entries_of
+from framevec.formats.collector import Collector
 from framevec.formats.document import Document
-from framevec.formats.importers.placeholders import Locale, SlotType, prompt_reason
+from framevec.formats.importers.entity_types import EntityTypes
+from framevec.formats.importers.placeholders import add_samples, prompt_reason
 from framevec.formats.syntax.record import Record
 
 NAME = "alexa"
@@ -19,26 +20,24 @@ def recognises(document: Document) -> bool:
 def read(document: Document, into: Collector) -> None:
     model = _model(document).record("languageModel")
     language = document.path.stem if _LOCALE.fullmatch(document.path.stem) else None
-    types = {kind.need("name", str): _slot_type(kind) for kind in model.records("types")}
-    locale = Locale(language, types, into)
+    if not into.wants(language):
+        return
+    types = EntityTypes(into)
     for intent in model.records("intents"):
-        slots = {}
         for slot in intent.records("slots"):
-            name = slot.need("name", str)
-            slots[name] = slot.need("type", str)
+            types.use(slot.need("name", str), slot.need("type", str))
             if slot.strings("samples"):
-                into.skip(slot.source, prompt_reason(name))
-        locale.add_intent(intent.need("name", str), slots, intent.placed_strings("samples"))
+                into.skip(slot.source, prompt_reason(slot.need("name", str)))
+    for slot_type in model.records("types"):
+        if (name := slot_type.need("name", str)) in types.slots:
+            for value in (item.record("name") for item in slot_type.records("values")):
+                types.add_value(value.source, name, value.word("value"), value.strings("synonyms"))
+    for intent in model.records("intents"):
+        into.declare(name := intent.need("name", str))
+        slots = {slot.need("name", str): slot.need("type", str) for slot in intent.records("slots")}
+        add_samples(name, intent.placed_strings("samples"), slots, types, language)
 
 
 def _model(document: Document) -> Record:
     root = document.json.root
     return root.record("interactionModel") if root.has("interactionModel", dict) else root
-
-
-def _slot_type(kind: Record) -> SlotType:
-    slot_type = SlotType(kind.source)
-    for item in kind.records("values"):
-        name = item.record("name")
-        slot_type.entries += entries_of(name.word("value") or "", name.strings("synonyms"))
-    return slot_type

@@ -1,10 +1,9 @@
 """An Azure CLU project, or its bare list of utterances."""
 
-from collections.abc import Iterable
-
 from framevec.data import DataError, Span
-from framevec.formats.collector import Collector, entries_of
+from framevec.formats.collector import Collector
 from framevec.formats.document import Document
+from framevec.formats.importers.entity_types import EntityTypes
 from framevec.formats.syntax.offsets import CountedText, Unit
 from framevec.formats.syntax.record import TOP_LIST, Record
 
@@ -52,7 +51,7 @@ def read(document: Document, into: Collector) -> None:
     for intent in assets.records("intents"):
         into.declare(intent.need("category", str))
     for entity in assets.records("entities"):
-        _read_entity(entity, into)
+        _read_entity(entity, EntityTypes(into))
 
 
 def _span(entity: Record, text: CountedText) -> Span:
@@ -61,14 +60,12 @@ def _span(entity: Record, text: CountedText) -> Span:
     return Span(entity.need("category", str), start=start, end=end)
 
 
-def _read_entity(entity: Record, into: Collector) -> None:
-    def wanted(records: Iterable[Record]) -> Iterable[Record]:
-        return (record for record in records if into.wants(record.get("language", str)))
-
+def _read_entity(entity: Record, types: EntityTypes) -> None:
     name = entity.need("category", str)
     for item in entity.record("list").records("sublists"):
-        for synonyms in wanted(item.records("synonyms")):
-            entries = entries_of(item.word("listKey") or "", synonyms.strings("values"))
-            into.add_entries(item.source, [name], entries)
-    for expression in wanted(entity.record("regex").records("expressions")):
-        into.add_regex(expression.source, name, expression.need("regexPattern", str))
+        for synonyms in item.records("synonyms"):
+            if types.into.wants(synonyms.get("language", str)):
+                types.add_value(item.source, name, item.word("listKey"), synonyms.strings("values"))
+    for expression in entity.record("regex").records("expressions"):
+        if types.into.wants(expression.get("language", str)):
+            types.add_regex(expression.source, name, expression.need("regexPattern", str))

@@ -18,7 +18,7 @@ Line = tuple[Source, str]
 
 
 def recognises(document: Document) -> bool:
-    """Whether most rows end in a tag and are of one width, as sentences of words are not."""
+    """Whether most rows end in a tag and have the same number of columns."""
     rows = [_cells(line) for line in document.head if not _is_comment(line)]
     widths = Counter(len(row) for row in rows if _is_tagged(row))
     return max(widths.values(), default=0) > len(rows) / 2
@@ -76,11 +76,8 @@ def _sentences(document: Document) -> Iterator[list[Line]]:
 
 
 def _cells(line: str) -> list[str]:
-    return (
-        [cell.strip() for cell in line.strip().split("\t")]
-        if "\t" in line.strip()
-        else line.split()
-    )
+    line = line.strip()
+    return [cell.strip() for cell in line.split("\t")] if "\t" in line else line.split()
 
 
 def _is_tagged(row: list[str]) -> bool:
@@ -89,6 +86,4 @@ def _is_tagged(row: list[str]) -> bool:
 
 def _is_comment(line: str) -> bool:
     """Whether a line is a comment, and not the row of a token such as `#` or `#tbt`."""
-    if not line.startswith("#"):
-        return False
-    return bool(_FIELD.match(line)) or not _is_tagged(_cells(line))
+    return line.startswith("#") and (bool(_FIELD.match(line)) or not _is_tagged(_cells(line)))

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePath
 
-from framevec.formats.collector import Collector, entries_of
+from framevec.formats.collector import Collector
 from framevec.formats.document import Document
+from framevec.formats.importers.entity_types import EntityTypes
 from framevec.formats.syntax.intents import OUT_OF_SCOPE
 from framevec.formats.syntax.offsets import joined
 from framevec.formats.syntax.record import Record
@@ -35,7 +36,7 @@ def find(documents: Sequence[Document]) -> Iterable[list[Document]]:
 
 
 def read(documents: Sequence[Document], into: Collector) -> None:
-    agent = _Agent(into)
+    types = EntityTypes(into)
     headers = {
         file.path.with_suffix(".json"): file.json.root for file in documents if _is_header(file)
     }
@@ -43,14 +44,14 @@ def read(documents: Sequence[Document], into: Collector) -> None:
         if _folder(path) == "intents":
             into.declare(header.need("name", str), map(str.lower, header.strings("contexts")))
             # The earliest exports keep phrases and entries in these files.
-            agent.add_phrases(header, header.records("userSays"), None)
+            _add_phrases(header, [*header.records("userSays")], None, types)
     for header, records, language in _lists(documents, "usersays", headers, into):
-        agent.add_phrases(header, records, language)
+        _add_phrases(header, [*records], language, types)
     for path, header in headers.items():
         if _folder(path) == "entities":
-            agent.add_entries(header, header.records("entries"))
+            _add_entries(header, header.records("entries"), types)
     for header, records, _ in _lists(documents, "entries", headers, into):
-        agent.add_entries(header, records)
+        _add_entries(header, records, types)
 
 
 def trained_name(intent: Record, name: str, into: Collector) -> str | None:
@@ -75,7 +76,7 @@ def _is_header(document: Document) -> bool:
 def _lists(
     documents: Sequence[Document], kind: str, headers: dict[PurePath, Record], into: Collector
 ) -> Iterator[tuple[Record, Iterator[Record], str]]:
-    """Each wanted list of phrases or entries: what it belongs to, its items and its language."""
+    """For each `_usersays_` or `_entries_` file: its intent or entity, items and language."""
     for document in documents:
         named = _LIST_FILE.fullmatch(document.path.name)
         if named and named[2].lower() == kind and into.wants(named[3]):
@@ -86,42 +87,35 @@ def _lists(
             yield header, document.json.records(), named[3]
 
 
-class _Agent:
-    def __init__(self, into: Collector) -> None:
-        self.into = into
-        self.slots_of_type: dict[str, dict[str, None]] = defaultdict(dict)
+def _add_phrases(
+    header: Record, phrases: list[Record], language: str | None, types: EntityTypes
+) -> None:
+    into = types.into
+    if not phrases or not (intent := trained_name(header, header.need("name", str), into)):
+        return
+    for phrase in phrases:
+        text, spans = joined(_chunk(chunk, types) for chunk in phrase.records("data"))
+        if phrase.get("isTemplate", bool) and "@" in text:
+            into.skip(phrase.source, "a template names entity types instead of words")
+        else:
+            into.add(phrase.source, text, intent, spans, language)
 
-    def add_phrases(self, header: Record, records: Iterable[Record], language: str | None) -> None:
-        phrases = list(records)
-        intent = phrases and trained_name(header, header.need("name", str), self.into)
-        if not intent:
-            return
-        for phrase in phrases:
-            text, spans = joined(map(self._chunk, phrase.records("data")))
-            if phrase.get("isTemplate", bool) and "@" in text:
-                self.into.skip(phrase.source, "a template names entity types instead of words")
-            else:
-                self.into.add(phrase.source, text, intent, spans, language)
 
-    def add_entries(self, entity: Record, items: Iterable[Record]) -> None:
-        name = entity.need("name", str)
-        slots = self.slots_of_type.get(name, [name])
-        for item in items:
-            value = item.word("value") or ""
-            if entity.get("isRegexp", bool):
-                for slot in slots:
-                    self.into.add_regex(item.source, slot, value)
-            elif re.search(r"(?<!\w)@\w", value):
-                self.into.skip(item.source, "the entry is made of other entity types")
-            else:
-                self.into.add_entries(
-                    item.source, slots, entries_of(value, item.strings("synonyms"))
-                )
+def _chunk(chunk: Record, types: EntityTypes) -> tuple[str, str | None]:
+    words, type_name = chunk.word("text") or "", (chunk.get("meta", str) or "").removeprefix("@")
+    if type_name in ("", "sys.ignore"):
+        return words, None
+    types.use(slot := chunk.get("alias", str) or type_name, type_name)
+    return words, slot
 
-    def _chunk(self, chunk: Record) -> tuple[str, str | None]:
-        words, kind = chunk.word("text") or "", (chunk.get("meta", str) or "").removeprefix("@")
-        if kind in ("", "sys.ignore"):
-            return words, None
-        name = chunk.get("alias", str) or kind
-        self.slots_of_type[kind][name] = None
-        return words, name
+
+def _add_entries(entity: Record, items: Iterable[Record], types: EntityTypes) -> None:
+    name = entity.need("name", str)
+    for item in items:
+        value = item.word("value") or ""
+        if entity.get("isRegexp", bool):
+            types.add_regex(item.source, name, value)
+        elif re.search(r"(?<!\w)@\w", value):
+            types.into.skip(item.source, "the entry is made of other entity types")
+        else:
+            types.add_value(item.source, name, value, item.strings("synonyms"))

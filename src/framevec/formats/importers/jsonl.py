@@ -12,7 +12,7 @@ NAME = "jsonl"
 
 
 def recognises(document: Document) -> bool:
-    """A text alone will do in a list of records. In a lone object it could be any setting."""
+    """Whether the records have a text. A lone object, which may be settings, needs more."""
     is_lone = document.first_records == [document.json.root]
     found = (find_columns(record.fields) for record in document.first_records)
     return any(
@@ -48,7 +48,7 @@ def read(document: Document, into: Collector) -> None:
 
 
 def span_of(slot: Record, text: str) -> Span:
-    """A span as we write it. Rasa and others call its name `entity` or `label`."""
+    """The span of an object with `start`, `end` and a `name`, `entity` or `label`."""
     if "start" not in slot:
         slot = Record({key.lower(): value for key, value in slot.fields.items()}, slot.source)
     name = slot.word("name") or slot.word("entity") or slot.word("label") or slot.need("name", str)

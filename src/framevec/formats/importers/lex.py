@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 
-from framevec.formats.collector import Collector, entries_of
+from framevec.data import Source
+from framevec.formats.collector import Collector
 from framevec.formats.document import Document
-from framevec.formats.importers.placeholders import Locale, SlotType, prompt_reason
+from framevec.formats.importers.entity_types import EntityTypes
+from framevec.formats.importers.placeholders import add_samples, prompt_reason
 from framevec.formats.syntax.record import Record
 
 NAME = "lex-v2"
@@ -27,40 +29,44 @@ def find(documents: Sequence[Document]) -> Iterable[list[Document]]:
 
 
 def read(documents: Sequence[Document], into: Collector) -> None:
-    types: dict[str, SlotType] = {}
-    slots: dict[PurePath, dict[str, str]] = defaultdict(dict)
-    intents: dict[PurePath, Record] = {}
-    for document in documents:
-        record, path = document.json.root, document.path
-        name = record.need("name", str)
-        if path.name == "Intent.json":
-            intents[path.parent] = record
-        elif path.name == "SlotType.json":
-            types[name] = _slot_type(record)
-        else:
-            slots[path.parents[2]][name] = record.get("slotTypeName", str) or "(none)"
-            if record.record("valueElicitationSetting").get("sampleUtterances", list):
-                into.skip(record.source, prompt_reason(name))
     folder = _locale_folder(documents[0])
     language = folder.name.replace("_", "-") if folder.parent.name == "BotLocales" else None
-    locale = Locale(language, types, into)
-    for place, intent in intents.items():
-        samples = intent.records("sampleUtterances")
-        locale.add_intent(
-            intent.need("name", str),
-            slots[place],
-            ((sample.source, sample.need("utterance", str)) for sample in samples),
-        )
+    if not into.wants(language):
+        return
+    types = EntityTypes(into)
+    slots: dict[PurePath, dict[str, str]] = defaultdict(dict)
+    for path, name, slot in _files(documents, "Slot.json"):
+        slots[path.parents[2]][name] = slot.get("slotTypeName", str) or "(none)"
+        types.use(name, slots[path.parents[2]][name])
+        if slot.record("valueElicitationSetting").get("sampleUtterances", list):
+            into.skip(slot.source, prompt_reason(name))
+    for _, name, slot_type in _files(documents, "SlotType.json"):
+        if name in types.slots:
+            _read_slot_type(name, slot_type, types)
+    for path, name, intent in _files(documents, "Intent.json"):
+        into.declare(name)
+        add_samples(name, _samples(intent), slots[path.parent], types, language)
+
+
+def _files(documents: Sequence[Document], file_name: str) -> list[tuple[PurePath, str, Record]]:
+    """The path, the `name` field and the content of each file of this name."""
+    files = (file for file in documents if file.path.name == file_name)
+    return [(file.path, file.json.root.need("name", str), file.json.root) for file in files]
+
+
+def _samples(record: Record) -> list[tuple[Source, str]]:
+    return [
+        (each.source, each.need("utterance", str)) for each in record.records("sampleUtterances")
+    ]
 
 
 def _locale_folder(document: Document) -> PurePath:
     return document.path.parents[_LAYOUT[document.path.name].count("/")]
 
 
-def _slot_type(kind: Record) -> SlotType:
-    pattern = kind.record("valueSelectionSetting").record("regexFilter").get("pattern", str)
-    slot_type = SlotType(kind.source, pattern=pattern or "")
-    for item in kind.records("slotTypeValues"):
+def _read_slot_type(name: str, slot_type: Record, types: EntityTypes) -> None:
+    pattern = slot_type.record("valueSelectionSetting").record("regexFilter").get("pattern", str)
+    types.add_regex(slot_type.source, name, pattern)
+    for item in slot_type.records("slotTypeValues"):
         synonyms = [synonym.need("value", str) for synonym in item.records("synonyms")]
-        slot_type.entries += entries_of(item.record("sampleValue").word("value") or "", synonyms)
-    return slot_type
+        types.add_value(item.source, name, item.record("sampleValue").word("value"), synonyms)

@@ -1,12 +1,12 @@
 """A LUIS app of any schema, or a batch-test list. Offsets are UTF-16, and `endPos` is inclusive."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from framevec.data import Span
 from framevec.data.example import ChildSpan
-from framevec.formats.collector import Collector, entries_of
+from framevec.formats.collector import Collector
 from framevec.formats.document import Document
+from framevec.formats.importers.entity_types import EntityTypes
 from framevec.formats.syntax.offsets import CountedText
 from framevec.formats.syntax.record import Record
 
@@ -32,21 +32,21 @@ def read(document: Document, into: Collector) -> None:
 
 
 def _spans(top: Record, text: CountedText) -> Iterator[Span]:
-    for entity in _family([top]):
+    for entity in _with_descendants([top]):
         start, end = text.extent(entity.need("startPos", int), entity.need("endPos", int) + 1)
         kind = Span if entity is top else ChildSpan
         role = entity.get("role", str) or None
         yield kind(entity.need("entity", str), role=role, start=start, end=end)
 
 
-def _family(parents: Iterable[Record]) -> list[Record]:
-    """Entities and all that descend from them, each after its parent."""
-    family = list(parents)
-    for entity in family:
+def _with_descendants(parents: Iterable[Record]) -> list[Record]:
+    """The entities and all their descendants, each after its parent."""
+    entities = list(parents)
+    for entity in entities:
         # The old schemas list children by name alone.
         if not all(isinstance(child, str) for child in entity.get("children", list) or ()):
-            family += entity.records("children")
-    return family
+            entities += entity.records("children")
+    return entities
 
 
 def _read_schema(app: Record, into: Collector) -> None:
@@ -54,17 +54,16 @@ def _read_schema(app: Record, into: Collector) -> None:
         into.declare(intent.need("name", str))
     for pattern in app.records("patterns"):
         into.skip(pattern.source, "a pattern is not an utterance")
-    users: dict[str | None, list[str]] = defaultdict(list)
-    for entity in _family(app.records("entities")):
+    types = EntityTypes(into)
+    for entity in (*app.records("closedLists"), *app.records("regex_entities")):
+        types.use(name := entity.need("name", str), name)
+    for entity in _with_descendants(app.records("entities")):
         models = [feature.get("modelName", str) for feature in entity.records("features")]
-        for model in {entity.get("instanceOf", str), *models}:
-            users[model].append(entity.need("name", str))
+        for model in filter(None, (entity.get("instanceOf", str), *models)):
+            types.use(entity.need("name", str), model)
     for table in app.records("closedLists"):
-        name = table.need("name", str)
         for item in table.records("subLists"):
-            entries = entries_of(item.word("canonicalForm") or "", item.strings("list"))
-            into.add_entries(item.source, [name, *users[name]], entries)
+            value, synonyms = item.word("canonicalForm"), item.strings("list")
+            types.add_value(item.source, table.need("name", str), value, synonyms)
     for entity in app.records("regex_entities"):
-        name = entity.need("name", str)
-        for slot in (name, *users[name]):
-            into.add_regex(entity.source, slot, entity.get("regexPattern", str) or "")
+        types.add_regex(entity.source, entity.need("name", str), entity.get("regexPattern", str))

@@ -40,7 +40,7 @@ def _unmarked(marked: str) -> tuple[str, list[Span]]:
 
 
 def _respaced(spans: list[Span], text: str, plain: str) -> list[Span]:
-    """Move spans to a text that differs in its spaces alone, as the Chinese and Japanese do."""
+    """Move spans from `text` to `plain`, which lacks some of its spaces (Chinese, Japanese)."""
     old, new = (
         [at for at, sign in enumerate(each) if not sign.isspace()] for each in (text, plain)
     )

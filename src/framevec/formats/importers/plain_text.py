@@ -13,7 +13,7 @@ _STRUCTURE = re.compile(r"""\s*+(?:[-*] |##|\{\s*+["']|"\w++"\s*+:|\w++:\s*+\|?$
 
 
 def recognises(document: Document) -> bool:
-    """Only what has no sign of structure, so that a broken file is never taken for text."""
+    """Whether the file has no markup, so that a broken YAML or JSON file is not read as text."""
     structured = sum(bool(_STRUCTURE.match(line)) for line in document.head)
     return (
         bool(_SUFFIX.fullmatch(document.suffix))

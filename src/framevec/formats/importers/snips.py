@@ -1,10 +1,10 @@
 """Snips datasets, and the benchmark's files, which have the intent at the top level."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from framevec.formats.collector import Collector, entries_of
+from framevec.formats.collector import Collector
 from framevec.formats.document import Document
+from framevec.formats.importers.entity_types import EntityTypes
 from framevec.formats.syntax.offsets import joined
 from framevec.formats.syntax.record import TOP_LIST, Record
 
@@ -22,7 +22,7 @@ def recognises(document: Document) -> bool:
 def read(document: Document, into: Collector) -> None:
     root = document.json.root
     language = root.get("language", str)
-    slots_of_type: dict[str, dict[str, None]] = defaultdict(dict)
+    types = EntityTypes(into)
     for intent, utterances in _intents(root):
         into.declare(intent)
         for utterance in utterances:
@@ -32,19 +32,15 @@ def read(document: Document, into: Collector) -> None:
                 name = chunk.get("slot_name", str) or entity
                 chunks.append((chunk.need("text", str), name))
                 if entity and name:
-                    slots_of_type[entity][name] = None
+                    types.use(name, entity)
             text, spans = joined(chunks)
             into.add(utterance.source, text, intent, spans, language)
     entities = root.record("entities")
     for name in entities.fields if into.wants(language) else ():
-        _read_entity(entities.record(name), slots_of_type.get(name, [name]), into)
-
-
-def _read_entity(entity: Record, slots: Iterable[str], into: Collector) -> None:
-    has_synonyms = entity.get("use_synonyms", bool) is not False
-    for item in entity.records("data"):
-        synonyms = item.strings("synonyms") if has_synonyms else []
-        into.add_entries(item.source, slots, entries_of(item.word("value") or "", synonyms))
+        entity = entities.record(name)
+        for item in entity.records("data"):
+            synonyms = [] if entity.get("use_synonyms", bool) is False else item.strings("synonyms")
+            types.add_value(item.source, name, item.word("value"), synonyms)
 
 
 def _intents(root: Record) -> Iterator[tuple[str, Iterator[Record]]]:

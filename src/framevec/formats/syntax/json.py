@@ -1,4 +1,4 @@
-"""JSON and JSON Lines as records that know their line."""
+"""JSON and JSON Lines, parsed into records with their line numbers."""
 
 import json
 import re
@@ -19,7 +19,7 @@ Pairs = list[tuple[str, Any]]
 
 
 def decoded(text: str, source: Source, decoder: json.JSONDecoder = _PLAIN) -> Any:
-    """The value in a line or, if `source` names no line, in a whole file."""
+    """Parse one line or, if `source.line` is 0, a file. Raises `DataError` with the place."""
     try:
         return decoder.decode(text)
     except json.JSONDecodeError as error:
@@ -41,7 +41,7 @@ def record_on(line: str, source: Source, decode: Callable[[str, Source], Any] = 
 
 
 class JsonFile:
-    """The content of one file. Its root is empty if it holds an object on each line."""
+    """A parsed JSON or JSON Lines file. For JSON Lines, `root` is empty."""
 
     def __init__(self, name: str, text: str) -> None:
         self.notices: dict[Notice, None] = {}
@@ -96,7 +96,7 @@ class JsonFile:
 
 
 def _lines(text: str, root: Any, objects: list[tuple[dict[str, Any], Pairs]]) -> Lines:
-    """Find the lines, which the fast decoder does not tell, by following its values in the text."""
+    """The line of each object and list item, from the brackets: `json` does not give them."""
     members = {id(fields): [value for _, value in pairs] for fields, pairs in objects}
     lines, line = Lines(), 1
     opened: list[tuple[Iterator[Any], list[int]]] = [(iter([root]), [])]

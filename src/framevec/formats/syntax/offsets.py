@@ -1,4 +1,4 @@
-"""Spans from the ways that files count characters."""
+"""Spans from offsets in other units than code points, and from chunks of text."""
 
 from collections.abc import Iterable, Sequence
 from typing import Literal
@@ -37,7 +37,7 @@ class CountedText:
     def span_in_either_unit(
         self, name: str, start: int, end: int, words: str | None, source: Source, into: Collector
     ) -> Span:
-        """A span from a tool whose versions differ in how they count. Its words decide."""
+        """A span whose offsets are code points or UTF-16 units: whichever covers its `words`."""
         first, last = self.extent(start, end)
         if words is None:
             if end > len(self.text):
@@ -61,7 +61,7 @@ def mismatch(name: str, covered: str, words: str) -> str:
 
 
 def joined(chunks: Iterable[tuple[str, str | None]]) -> tuple[str, list[Span]]:
-    """The text and spans of pieces that each have words, and a slot name or None."""
+    """Concatenate `(words, slot name or None)` chunks into a text and its spans."""
     text, spans = "", []
     for words, name in chunks:
         if name:

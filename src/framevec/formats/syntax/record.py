@@ -1,4 +1,4 @@
-"""The objects of a JSON or YAML file, with fields that are checked as they are taken."""
+"""The objects of a JSON or YAML file, with type-checked access to their fields."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _KINDS = {
 
 @dataclass(slots=True)
 class Lines:
-    """Where the parts of a file start, by their `id`. Both are empty if it has only one line."""
+    """The lines on which objects and list items start, by `id`. Empty for a one-line file."""
 
     objects: dict[int, int] = field(default_factory=dict)
     items: dict[int, list[int]] = field(default_factory=dict)
@@ -37,12 +37,12 @@ class Lines:
 
 @dataclass(slots=True)
 class Record:
-    """An object and its place. A field that is null counts as absent."""
+    """An object and its place. Null is absent; a field of a wrong type raises `DataError`."""
 
     fields: dict[str, Any]
     source: Source
     lines: Lines | None = None
-    """Without these, all that is inside shares this object's place."""
+    """If None, nested objects get this object's place."""
 
     def __contains__(self, key: str) -> bool:
         return key in self.fields
@@ -72,7 +72,7 @@ class Record:
         return value
 
     def word(self, key: str) -> str | None:
-        """A name or a value, which some tools save as a number."""
+        """A field as text, also where a tool saved it as a number."""
         value = self.fields.get(key)
         if value is None or type(value) is str:
             return value

@@ -25,7 +25,7 @@ def extents(tokens: Sequence[str], text: str) -> list[Extent] | None:
 def tagged_spans(
     text: str, tokens: Sequence[str], tags: Sequence[str], source: Source, into: Collector
 ) -> list[Span]:
-    """The spans that tags give to the tokens of a text."""
+    """Decode one tag for each token into spans of `text`. A bad tag is a warning."""
     if len(tokens) != len(tags):
         into.warn(source, f"{len(tokens)} words have {len(tags)} tags; kept without spans")
         return []
