@@ -1,9 +1,11 @@
 import json
+from dataclasses import replace
 
 import pytest
 
 from framevec import DataError, Frame
 from framevec.runtime.search.candidates import frame_of
+from framevec.server.rasa import reply_to, reply_to_payload
 
 TEXT = "fly from Dallas to Rome tomorrow"
 RIGHT = "book_flight(city:from=Dallas, city:to=Rome, date=tomorrow)"
@@ -64,6 +66,9 @@ def test_nothing_fits_a_blank_text(bot):
     [
         {"name": "book", "arguments": {"city:to": "Rome", "seats": 2, "meal": None}},
         {"name": "book", "input": {"city:to": ["Rome"], "seats": "2"}},
+        {"name": "book", "parameters": {"city:to": "Rome", "seats": 2}},
+        {"intent": "book", "parameters": {"city:to": "Rome", "seats": 2}},
+        {"functionCall": {"name": "book", "args": {"city:to": "Rome", "seats": 2}}},
         {"function": {"name": "book", "arguments": json.dumps({"city:to": "Rome", "seats": 2})}},
         json.dumps({"name": "book", "arguments": {"city:to": "Rome", "seats": 2}}),
         {
@@ -79,7 +84,39 @@ def test_other_systems_candidates(candidate):
     assert frame_of(candidate) == Frame.parse("book(city:to=Rome, seats=2)")
 
 
-@pytest.mark.parametrize("candidate", [3, None, {}, "{", {"name": "a", "arguments": [1]}])
+def test_an_entity_from_two_extractors_is_one():
+    def found(value, start, extractor, **more):
+        place = {"start": start, "end": start + len(value), "extractor": extractor}
+        return {"entity": "city", "value": value, **place, **more}
+
+    entities = [
+        found("York", 4, "RegexEntityExtractor"),
+        found("Rome", 12, "RegexEntityExtractor"),
+        found("New York", 0, "DIETClassifier"),
+        found("Rome", 12, "DIETClassifier", role="to"),
+        found("Rome", 20, "DIETClassifier"),
+    ]
+    frame = frame_of({"intent": {"name": "fly"}, "entities": entities})
+    assert frame == Frame.parse("fly(city=New York, city:to=Rome, city=Rome)")
+
+
+def test_our_servers_replies_read_back(bot):
+    parse = replace(bot.parse(TEXT), intent="faq/hours", ranking=(("faq/hours", 0.9),))
+    assert frame_of(reply_to(parse, bot.threshold)) == parse.frame
+    payload = reply_to_payload('/order{"topping": ["ham", "egg"]}')
+    assert frame_of(payload) == Frame.parse("order(topping=ham, topping=egg)")
+
+
+@pytest.mark.parametrize(("name", "intent"), [("faq", "faq/hours"), ("greet", "greet")])
+def test_rasas_default_selector_counts_only_for_its_own_intent(name, intent):
+    selector = {"default": {"response": {"intent_response_key": "faq/hours"}}}
+    assert frame_of({"intent": {"name": name}, "response_selector": selector}).intent == intent
+
+
+@pytest.mark.parametrize(
+    "candidate",
+    [3, None, {}, "{", {"name": "a", "arguments": [1]}, {"name": "a", "fields": {"city": "LA"}}],
+)
 def test_an_unreadable_candidate(candidate):
     with pytest.raises(DataError, match="Cannot read the candidate"):
         frame_of(candidate)

@@ -10,6 +10,9 @@ from framevec.runtime.results import Parse, Ranked
 
 Candidate = Frame | Parse | Ranked | str | Mapping[str, Any]
 
+_WRAPPER_KEYS = ("frame", "function", "function_call", "functionCall", "toolUse")
+_ARGUMENT_KEYS = ("arguments", "parameters", "input", "args", "params")
+
 
 def frame_of(candidate: Candidate) -> Frame:
     if isinstance(candidate, Frame):
@@ -46,21 +49,55 @@ def checked_priors(priors: list[Any], count: int) -> list[float]:
 
 
 def _from_record(record: Mapping[str, Any]) -> Frame:
-    if "frame" in record:
-        return frame_of(record["frame"])
-    if "function" in record:
-        return _from_record(record["function"])
+    if wrapper := next((key for key in _WRAPPER_KEYS if record.get(key)), None):
+        return frame_of(record[wrapper])
+    slots = [_entity(entity, record.get("text")) for entity in _distinct_entities(record)]
+    for key in filter(record.get, _ARGUMENT_KEYS):
+        arguments = json.loads(record[key]) if isinstance(record[key], str) else record[key]
+        slots += (slot for name, value in arguments.items() for slot in _argument(name, value))
     if "intent" in record:
-        intent = record["intent"]
-        intent = intent["name"] if isinstance(intent, Mapping) else intent
-        found = record.get("entities") or record.get("slots") or ()
-        slots = [_entity(entity, record.get("text")) for entity in found]
-        return Frame(_text(intent), slots)
-    arguments = record.get("arguments") or record.get("input") or record.get("args") or {}
-    if isinstance(arguments, str):
-        arguments = json.loads(arguments)
-    slots = [slot for key, value in arguments.items() for slot in _argument(key, value)]
+        return Frame(_text(_intent(record)), slots)
+    if record.keys().isdisjoint(_ARGUMENT_KEYS) and not slots:
+        for key in (key for key, value in record.items() if value and isinstance(value, Mapping)):
+            raise DataError(
+                f"Cannot read the candidate {str(record)[:200]}: if {key!r} holds its arguments, "
+                f"name it one of {', '.join(_ARGUMENT_KEYS)}."
+            )
     return Frame(_text(record["name"]), slots)
+
+
+def _intent(parse: Mapping[str, Any]) -> Any:
+    """Rasa names a retrieval intent `faq`, and its response selector has the whole `faq/hours`."""
+    name = parse["intent"]["name"] if isinstance(parse["intent"], Mapping) else parse["intent"]
+    selectors = parse.get("response_selector") or {}
+    response = (selectors.get(name) or selectors.get("default") or {}).get("response") or {}
+    whole = response.get("intent_response_key") or ""
+    return whole if whole.startswith(f"{name}/") else name
+
+
+def _distinct_entities(parse: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    """Rasa lists an entity once for each extractor that finds it. One with a role is preferred."""
+    entities = parse.get("entities") or parse.get("slots") or ()
+    kept: list[Mapping[str, Any]] = []
+    latest: dict[object, int] = {}
+    for entity in sorted(entities, key=lambda entity: entity.get("start") or 0):
+        name = entity.get("entity") or entity["name"]
+        key = name if "start" in entity else (name, _text(entity.get("value")))
+        if key not in latest or not _is_found_again(entity, kept[latest[key]]):
+            latest[key] = len(kept)
+            kept.append(entity)
+        elif entity.get("role") and not kept[latest[key]].get("role"):
+            kept[latest[key]] = entity
+    return kept
+
+
+def _is_found_again(entity: Mapping[str, Any], earlier: Mapping[str, Any]) -> bool:
+    by_another = entity.get("extractor") != earlier.get("extractor")
+    if "start" not in entity:
+        return by_another
+    # The values in a button's payload all have the same offsets, from one extractor.
+    is_same = all(entity.get(key) == earlier.get(key) for key in ("value", "role", "group"))
+    return (by_another or is_same) and entity["start"] < earlier["end"]
 
 
 def _entity(entity: Mapping[str, Any], text: str | None) -> Slot:
