@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from rich.text import Text
 
 import framevec
 from framevec._util.outputs import check_output
@@ -24,10 +25,11 @@ from framevec.cli.options import (
     TextReader,
     read_data,
 )
-from framevec.cli.output import out, print_json, print_table, progress_bars, warn
+from framevec.cli.output import out, plain, print_json, print_table, progress_bars, warn
 from framevec.data import DataError
 
 if TYPE_CHECKING:
+    from framevec.tasks.comparison import Changes
     from framevec.tasks.evaluation.evaluate import Evaluation
     from framevec.tasks.evaluation.metrics import Scores
     from framevec.tasks.evaluation.outcome import Outcome
@@ -49,6 +51,15 @@ def evaluate(
         Path | None,
         typer.Option(metavar="OLD.json", help="Exit 1 if worse than this earlier --json output."),
     ] = None,
+    max_broken: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", min=0, help="With --baseline, exit 1 if more break, whatever is mended."
+        ),
+    ] = None,
+    errors: Annotated[
+        int, typer.Option(metavar="N", min=0, help="How many wrong utterances to list.")
+    ] = 20,
     folds: Annotated[
         int | None, typer.Option(metavar="N", help="Cross-validate, with the options below.")
     ] = None,
@@ -71,6 +82,8 @@ def evaluate(
         raise DataError("Give a model and data to score it on, or data alone with --folds N.")
     if folds is not None and against:
         raise DataError("--against compares two saved models, so it does not go with --folds.")
+    if max_broken is not None and not baseline:
+        raise DataError("--max-broken counts what broke since a --baseline. Give one.")
     if report and (report.suffix.lower() not in (".html", ".htm") or report.is_dir()):
         raise DataError(
             f"--report writes a page, so give it a name like report.html, not {report}."
@@ -88,21 +101,25 @@ def evaluate(
             options = {"seed": seed, "effort": effort, "recipe": recipe} | readers
             evaluation = framevec.cross_validate(dataset, folds or 0, progress=progress, **options)
     differences = compare(evaluation, framevec.evaluate(other, dataset)) if other else {}
-    changes = changes_since(baseline, evaluation) if baseline else None
+    changes = changes_since(baseline, evaluation, max_broken=max_broken) if baseline else None
     if report:
-        write_report(evaluation, report, model.training["losses"] if model else None, force=force)
+        name = paths[0].absolute().name if model else f"{folds} folds"
+        losses = model.training["losses"] if model else None
+        write_report(evaluation, report, losses, name=name, force=force)
 
     if as_json:
         record = evaluation.to_json() | (changes.to_json() if changes else {})
         tests = {name: difference._asdict() for name, difference in differences.items()}
         print_json(record | ({"against": tests} if other else {}))
     else:
-        _show(evaluation)
+        show_headline(evaluation, "In all")
         rows = [[name, *difference] for name, difference in differences.items()]
         _section(f"{paths[0]} (first) against {against}", ["measure", *Difference._fields], rows)
         if changes:
             _show_outcomes(f"Broke: {len(changes.broke)}", changes.broke)
-            out.print(f"\n{len(changes.broke)} broke, {len(changes.mended)} mended.")
+        _show_details(evaluation, errors)
+        if changes:
+            _show_verdict(changes)
     if changes and changes.is_regression:
         raise typer.Exit(FAILED_CHECK)
 
@@ -122,11 +139,21 @@ def show_headline(evaluation: Evaluation, title: str) -> None:
     _section(f"{title}: {len(evaluation.outcomes):,} utterances", ["measure", "score"], rows)
 
 
-def _show(evaluation: Evaluation) -> None:
-    _show_scores("Intents", evaluation.intents)
-    _show_scores("Slots", evaluation.slots)
+def _show_verdict(changes: Changes) -> None:
+    new = f" {changes.new:,} are not in the baseline." if changes.new else ""
+    out.print(f"\n{len(changes.broke):,} broke, {len(changes.mended):,} mended.{new}")
+    if changes.lost_intents:
+        out.print(plain(f"Lost intents: {', '.join(changes.lost_intents)}."), style="red")
+
+
+def _show_details(evaluation: Evaluation, listed: int) -> None:
+    errors = evaluation.errors
+    rest = f"; the {listed} most confident (--errors N lists more)" * (len(errors) > listed)
+    _show_outcomes(f"Wrong or refused: {len(errors):,}{rest}", errors[:listed])
     confusions = evaluation.confusions[:SHOWN_CONFUSIONS]
     _section("Most confused", ["expected", "found", "times"], confusions)
+    _show_scores("Intents", evaluation.intents)
+    _show_scores("Slots", evaluation.slots)
     rates = [[name, *kinds.values()] for name, kinds in evaluation.search.items()]
     _section("Search: a match among the nearest", ["query", "intent", "slots", "joint"], rates)
     if evaluation.intents:
@@ -136,7 +163,6 @@ def _show(evaluation: Evaluation) -> None:
         for row in evaluation.trade_offs
     ]
     _section("Refusals against wrong intents", ["threshold", "refused", "wrong", ""], trade_offs)
-    show_headline(evaluation, "In all")
     if any(o.example.slots and not o.has_spans for o in evaluation.outcomes):
         warn("The paper's recipe finds no spans, so it has no slot F1 or exact match.")
 
@@ -147,8 +173,18 @@ def _show_scores(title: str, scores: Mapping[str, Scores]) -> None:
 
 
 def _show_outcomes(title: str, outcomes: Sequence[Outcome]) -> None:
-    rows = [[o.example.text, o.example.frame, o.parse.frame, o.example.source] for o in outcomes]
-    _section(title, ["text", "expected", "found", "source"], rows)
+    """Frames are too long for the columns of a terminal, so each utterance takes three lines."""
+    if outcomes:
+        out.print(f"\n{title}", style="bold")
+    for outcome in outcomes:
+        example = outcome.example
+        lines = Text.assemble(
+            (f" {plain(example.text)}  ", "cyan"),
+            (plain(example.source or ""), "dim"),
+            f"\n   expected {plain(example.frame)}",
+            f"\n   found    {plain(outcome.answer)}  {outcome.parse.confidence:.3f}",
+        )
+        out.print(lines, soft_wrap=True)
 
 
 def _section(title: str, columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:

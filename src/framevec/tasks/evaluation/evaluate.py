@@ -89,7 +89,7 @@ class Evaluation:
     def exact_match(self) -> float | None:
         if any(o.example.slots and not o.has_spans for o in self._answerable):
             return None
-        return share(outcome.right for outcome in self._answerable)
+        return share(outcome.exact for outcome in self._answerable)
 
     @property
     def intents(self) -> dict[str, Scores]:
@@ -111,7 +111,7 @@ class Evaluation:
 
     @property
     def errors(self) -> list[Outcome]:
-        """The wrong parses, the most confident first."""
+        """The wrong parses and the refusals of in-scope texts, the most confident first."""
         wrong = (outcome for outcome in self.outcomes if not outcome.right)
         return sorted(wrong, key=lambda outcome: -outcome.parse.confidence)
 
@@ -182,6 +182,7 @@ class Evaluation:
             "slots": {name: scores._asdict() for name, scores in self.slots.items()},
             "confusions": [confusion._asdict() for confusion in self.confusions],
             "errors": [outcome.to_json() | {"key": outcome.key} for outcome in self.errors],
+            "refusals_are_errors": True,
             "passed": [outcome.key for outcome in self.outcomes if outcome.right],
         }
 

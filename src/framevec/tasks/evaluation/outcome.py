@@ -48,17 +48,31 @@ class Outcome:
         return placed(text, self.example.slots), placed(text, self.parse.slots)
 
     @property
-    def right(self) -> bool:
-        if self.is_probe:
-            return not self.parse.in_scope
+    def exact(self) -> bool:
+        """Whether the best guess has the right intent and spans, in scope or not."""
         expected, found = self.spans
         return self.intent_right and (expected == found or not self.has_spans)
 
     @property
+    def wrongly_refused(self) -> bool:
+        return not self.parse.in_scope and not means_out_of_scope(self.example.intent)
+
+    @property
+    def right(self) -> bool:
+        """Whether a bot would do right: refuse an out-of-scope text, and act exactly on another."""
+        if means_out_of_scope(self.example.intent):
+            return not self.parse.in_scope
+        return self.exact and not self.wrongly_refused
+
+    @property
+    def answer(self) -> str:
+        """The parse in words: its frame, and whether it was refused."""
+        return f"{self.parse.frame}{'' if self.parse.in_scope else ', refused'}"
+
+    @property
     def key(self) -> str:
         """Names the example across runs."""
-        content = f"{self.example.text}\n{self.example.frame}".encode(errors="replace")
-        return hashlib.sha256(content).hexdigest()[:12]
+        return key_of(self.example.text, self.example.frame)
 
     def to_json(self) -> dict[str, Any]:
         source = self.example.source
@@ -67,8 +81,14 @@ class Outcome:
             "expected": str(self.example.frame),
             "found": str(self.parse.frame),
             "confidence": self.parse.confidence,
+            "in_scope": self.parse.in_scope,
             "source": source and source._asdict(),
         }
+
+
+def key_of(text: str, frame: Frame) -> str:
+    """The name of a test example in a baseline. Stored baselines depend on this exact form."""
+    return hashlib.sha256(f"{text}\n{frame}".encode(errors="replace")).hexdigest()[:12]
 
 
 def placed(text: str, spans: Sequence[Span]) -> Items:

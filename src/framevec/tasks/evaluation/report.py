@@ -12,11 +12,16 @@ from framevec._util.outputs import open_output
 from framevec.data import Span
 from framevec.tasks.evaluation.evaluate import MATCHES, Evaluation
 from framevec.tasks.evaluation.metrics import Scores
+from framevec.tasks.evaluation.outcome import Outcome
 
 MATRIX_INTENTS = 40
 SHOWN_ERRORS = 1000
+SHOWN_PAIRS, SHOWN_OF_A_PAIR = 30, 50
 _WIDTH, _HEIGHT, _MARGIN = 460, 200, 40
 _COLOURS = ("#2563eb", "#d97706", "#059669", "#9333ea", "#dc2626")
+
+_Pair = tuple[str, str | None]
+"""An expected intent, and the one that was found in its place."""
 
 
 class _Html(str):
@@ -28,27 +33,36 @@ def write_report(
     path: str | Path,
     losses: Mapping[str, list[float]] | None = None,
     *,
+    name: str = "",
     force: bool = False,
 ) -> None:
-    """Write the page. `losses` are a model's `training["losses"]`."""
-    search = ([name, *rates.values()] for name, rates in evaluation.search.items())
+    """Write the page. `losses` are the model's `training["losses"]`, and `name` is its name."""
+    search = ([query, *rates.values()] for query, rates in evaluation.search.items())
     headline = {
         "utterances": len(evaluation.outcomes),
         "intent accuracy": evaluation.intent_accuracy,
         "slot F1": evaluation.slot_f1,
         "exact match": evaluation.exact_match,
         "calibration error": evaluation.calibration_error,
+        "threshold": evaluation.threshold,
     }
+    trade_offs = (
+        [*row, _Html("<b>← this model</b>" * (row.threshold == evaluation.threshold))]
+        for row in evaluation.trade_offs
+    )
+    pairs = _confused_pairs(evaluation)
     page = Template(files(__package__).joinpath("report.html").read_text("utf-8")).substitute(
-        headline="".join(f"<p><b>{_cell(v)}</b>{name}</p>" for name, v in headline.items()),
+        title=escape(f"Evaluation of {name}" if name else "Evaluation"),
+        headline="".join(f"<p><b>{_cell(v)}</b>{what}</p>" for what, v in headline.items()),
+        pairs=_pairs(pairs),
         histogram=_histogram(evaluation),
         losses=_curves(losses) if losses else "<p>Cross-validation keeps no single run.</p>",
-        matrix=_matrix(evaluation),
+        matrix=_matrix(evaluation, list(pairs)),
         search=_table(["query", *MATCHES], search),
-        trade_offs=_table(["threshold", "refused", "wrong"], evaluation.trade_offs),
+        trade_offs=_table(["threshold", "refused", "wrong", ""], trade_offs),
         intents=_scores("intent", evaluation.intents),
         slots=_scores("slot", evaluation.slots),
-        errors=_errors(evaluation),
+        errors=_utterances(evaluation.errors, SHOWN_ERRORS),
     )
     with open_output(Path(path), "report", force=force) as file:
         file.write(page.encode(errors="replace"))
@@ -73,24 +87,56 @@ def _scores(kind: str, scores: Mapping[str, Scores]) -> str:
     return _table([kind, *Scores._fields], ([name, *row] for name, row in worst_first))
 
 
-def _matrix(evaluation: Evaluation) -> str:
+def _confused_pairs(evaluation: Evaluation) -> dict[_Pair, list[Outcome]]:
+    """The utterances of each pair, the commonest pair and the most confident utterance first."""
+    pairs: dict[_Pair, list[Outcome]] = {
+        (one, other): [] for one, other, _ in evaluation.confusions
+    }
+    for outcome in sorted(evaluation.outcomes, key=lambda outcome: -outcome.parse.confidence):
+        pairs.get((outcome.example.intent or "", outcome.parse.intent), []).append(outcome)
+    return pairs
+
+
+def _pairs(pairs: Mapping[_Pair, list[Outcome]]) -> str:
+    shown = [
+        f"<details><summary><b>{len(outcomes):,}</b> {_cell(expected)} → {_cell(found)}</summary>"
+        f'<div id="pair-{rank}">{_utterances(outcomes, SHOWN_OF_A_PAIR)}</div></details>'
+        for rank, ((expected, found), outcomes) in enumerate([*pairs.items()][:SHOWN_PAIRS])
+    ]
+    return ("".join(shown) or "<p>None.</p>") + _left_out(len(shown), len(pairs), "pairs")
+
+
+def _matrix(evaluation: Evaluation, pairs: list[_Pair]) -> str:
     counts = Counter((o.example.intent, o.parse.intent) for o in evaluation.outcomes)
-    trouble = Counter[str | None]()
-    for expected, found, times in evaluation.confusions:
-        trouble.update({expected: times, found: times})
     intents = evaluation.intents
-    names = sorted(sorted(intents, key=lambda name: -trouble[name])[:MATRIX_INTENTS])
+    by_need = dict.fromkeys([*(name for pair in pairs for name in pair if name), *intents])
+    names = sorted([*by_need][:MATRIX_INTENTS])
+    ranks = {pair: rank for rank, pair in enumerate(pairs[:SHOWN_PAIRS])}
+    # Right answers outnumber errors, so each has its own scale.
+    most_right = max((counts[name, name] for name in names), default=0)
+    most_wrong = counts[pairs[0]] if pairs else 0
+
+    def cell(expected: str, found: str) -> str:
+        if not (count := counts[expected, found]):
+            return "<td></td>"
+        colour, most = ("37 99 235", most_right) if expected == found else ("220 38 38", most_wrong)
+        rank = ranks.get((expected, found))
+        text = count if rank is None else f'<a href="#pair-{rank}">{count}</a>'
+        return f'<td style="background:rgb({colour}/{0.1 + 0.6 * count / most:.2f})">{text}</td>'
+
     rows = ["<th></th>" + "".join(f"<th><span>{escape(name)}</span></th>" for name in names)]
-    for expected in names:
-        cells = ""
-        for found in names:
-            count = counts[expected, found]
-            strength = 0.15 + 0.55 * count / max(intents[expected].support, 1) if count else 0
-            colour = "37 99 235" if expected == found else "220 38 38"
-            cells += f'<td style="background:rgb({colour}/{strength:.2f})">{count or ""}</td>'
-        rows.append(f"<th>{escape(expected)}</th>{cells}")
-    note = f"<p>The {len(names)} most confused intents.</p>" if len(names) < len(intents) else ""
-    return f'{note}<table class="matrix"><tr>{"</tr><tr>".join(rows)}</tr></table>'
+    rows += (f"<th>{escape(row)}</th>{''.join(cell(row, n) for n in names)}" for row in names)
+    note = _left_out(len(names), len(intents), "intents")
+    return f'<table class="matrix"><tr>{"</tr><tr>".join(rows)}</tr></table>{note}'
+
+
+def _left_out(shown: int, total: int, things: str) -> str:
+    if shown == total:
+        return ""
+    return (
+        f'<p class="note">These are {shown:,} of {total:,} {things}; {total - shown:,} are left '
+        "out. <code>framevec eval --json</code> has them all.</p>"
+    )
 
 
 def _chart(marks: str, legend: Mapping[str, str], x_end: object, y_range: Sequence[str]) -> str:
@@ -140,19 +186,22 @@ def _curves(losses: Mapping[str, list[float]]) -> str:
     return _chart(lines, legend, f"step {steps[-1]}", (f"{10.0**low:g}", f"{10.0**high:g}"))
 
 
-def _errors(evaluation: Evaluation) -> str:
-    errors = evaluation.errors
+def _utterances(outcomes: Sequence[Outcome], limit: int) -> str:
     rows = [
         (
             _marked(o.example.text, o.example.intent, o.example.slots),
-            _marked(o.parse.text, o.parse.intent, o.parse.slots),
+            _marked(
+                o.parse.text,
+                f"{o.parse.intent or ''}{'' if o.parse.in_scope else ', refused'}",
+                o.parse.slots,
+            ),
             o.parse.confidence,
             o.example.source,
         )
-        for o in errors[:SHOWN_ERRORS]
+        for o in outcomes[:limit]
     ]
-    note = f"<p>The {len(rows)} most confident of {len(errors)}.</p>" * (len(rows) < len(errors))
-    return note + _table(["expected", "found", "confidence", "source"], rows)
+    table = _table(["expected", "found", "confidence", "source"], rows)
+    return _left_out(len(rows), len(outcomes), "errors") + table
 
 
 def _marked(text: str, intent: str | None, spans: Sequence[Span]) -> _Html:
