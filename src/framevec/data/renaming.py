@@ -1,0 +1,86 @@
+"""What a new name for an intent or a slot does to examples and to the dictionary."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from framevec._util.errors import DataError
+from framevec.data.dataset import Dictionary
+from framevec.data.example import Example
+from framevec.data.text import canonical
+
+AnyExample = TypeVar("AnyExample", bound=Example)
+Value = TypeVar("Value")
+
+
+def joined_intents(name: str | None) -> list[str]:
+    """The intents that `a+b` or `a#b` joins. Any other name, even `c++`, is one intent."""
+    parts = re.split("[+#]", name or "")
+    return parts if all(parts) else [name] if name else []
+
+
+@dataclass(frozen=True)
+class Renaming:
+    """Gives an intent, or with `slot` a slot, the name `new`. If that is taken, the two merge.
+
+    A slot keeps its roles and groups. An intent is also renamed inside joined ones such as `a+b`.
+    """
+
+    old: str
+    new: str
+    slot: bool = False
+
+    def __post_init__(self) -> None:
+        for field in ("old", "new"):
+            name = getattr(self, field)
+            if not isinstance(name, str) or not canonical(name):
+                raise DataError(f"The {field} name must be text that is not blank, not {name!r}.")
+            object.__setattr__(self, field, canonical(name))
+        if self.old == self.new:
+            raise DataError(f"The new name is the same as the old one, {self.old!r}.")
+
+    def intent(self, name: str | None) -> str | None:
+        if self.slot or name is None:
+            return name
+        if canonical(name) == self.old:
+            return self.new
+        if self.old not in (parts := joined_intents(name)):
+            return name
+        renamed = dict.fromkeys(self.new if part == self.old else part for part in parts)
+        return name[len(parts[0])].join(renamed)
+
+    def slot_name(self, name: str) -> str:
+        return self.new if self.slot and canonical(name) == self.old else name
+
+    def example(self, example: AnyExample) -> AnyExample:
+        spans = (replace(span, name=self.slot_name(span.name)) for span in example.slots)
+        expected = (re.sub("^[^:#]+", lambda m: self.slot_name(m[0]), x) for x in example.expect)
+        return replace(
+            example,
+            intent=self.intent(example.intent),
+            slots=tuple(dict.fromkeys(spans) if self.slot else spans),
+            expect=tuple(dict.fromkeys(expected)),
+        )
+
+    def dictionary(self, dictionary: Dictionary) -> Dictionary:
+        """Where a merge gives a wording two values, or a slot two types, those of `new` stay."""
+
+        def lists(table: dict[str, list[str]]) -> dict[str, list[str]]:
+            keyed = self._merged({name: dict.fromkeys(items) for name, items in table.items()})
+            return {name: list(items) for name, items in keyed.items()}
+
+        types = {self.slot_name(name): kind for name, kind in dictionary.types.items()}
+        return replace(
+            dictionary,
+            lookups=lists(dictionary.lookups),
+            regexes=lists(dictionary.regexes),
+            synonyms=self._merged(dictionary.synonyms),
+            types={name: dictionary.types.get(name, kind) for name, kind in types.items()},
+        )
+
+    def _merged(self, tables: dict[str, dict[str, Value]]) -> dict[str, dict[str, Value]]:
+        merged: dict[str, dict[str, Value]] = {}
+        for name, table in tables.items():
+            new = self.slot_name(name)
+            merged[new] = merged.get(new, {}) | table | tables.get(new, {})
+        return merged
