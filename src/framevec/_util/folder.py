@@ -9,25 +9,26 @@ import hashlib
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
 from framevec._util import outputs
 from framevec._util.errors import ModelError
-from framevec._util.files import replacing
+from framevec._util.files import PARTIAL, replacing
 
 MANIFEST = "framevec.json"
 _LOCK = ".framevec.lock"
 _PART = re.compile(r"[\w-]+\.[0-9a-f]{16}\.\w+")
-_PARTIAL = re.compile(r"\..+\.[0-9a-f]{8}\.partial")
 
 Opened = TypeVar("Opened")
 
 
 @dataclass(frozen=True)
 class Folder:
+    """A folder that holds one saved thing, as named parts."""
+
     path: Path
     kind: str
     """What it holds, such as "model"."""
@@ -35,6 +36,7 @@ class Folder:
     """The format that is written, and the newest that is read."""
 
     def is_saved(self) -> bool:
+        """Whether a save has ever finished here."""
         return (self.path / MANIFEST).is_file()
 
     def check_writable(self) -> None:
@@ -68,9 +70,10 @@ class Folder:
         self.path.mkdir(parents=True, exist_ok=True)
         with self.locked():
             try:
-                listed = {name: self._store(name, content) for name, content in files.items()}
+                like = self.most_private_file()
+                listed = {name: self._store(name, data, like) for name, data in files.items()}
                 manifest = {"kind": self.kind, "format": self.version, "parts": listed}
-                with replacing(self.path / MANIFEST) as file:
+                with replacing(self.path / MANIFEST, like) as file:
                     file.write(json.dumps(manifest, indent=2).encode())
             except OSError as error:
                 raise ModelError(
@@ -108,6 +111,14 @@ class Folder:
         with FileLock(self.path.resolve() / _LOCK, is_singleton=True):
             yield
 
+    def most_private_file(self) -> Path | None:
+        """The saved file that the fewest people may read. New files get its permissions."""
+        if not self.is_saved():
+            return None
+        names = [MANIFEST, *(part["file"] for part in self._manifest()["parts"].values())]
+        files = filter(Path.exists, (self.path / name for name in names))
+        return min(files, key=lambda file: file.stat().st_mode & 0o044)
+
     def _manifest(self) -> dict[str, Any]:
         if not self.is_saved():
             cause = f"it has no {MANIFEST}" if self.path.exists() else "there is no such folder"
@@ -134,12 +145,13 @@ class Folder:
         return self.path / file
 
     def damaged(self, cause: object) -> ModelError:
+        """The error for content that is not as it was saved."""
         return ModelError(f"{self.path} is damaged: {cause}. Copy it again, or make a new one.")
 
-    def _store(self, name: str, content: bytes | memoryview) -> dict[str, Any]:
+    def _store(self, name: str, content: bytes | memoryview, like: Path | None) -> dict[str, Any]:
         path = self.path / _file_name(name, content)
         if not path.exists() or _file_name(name, path.read_bytes()) != path.name:
-            with replacing(path) as file:
+            with replacing(path, like) as file:
                 file.write(content)
         return {"file": path.name, "bytes": path.stat().st_size}
 
@@ -154,7 +166,8 @@ class Folder:
         listed = {part["file"] for part in files.values()}
         for file in self.path.iterdir():
             if _is_ours(file.name) and file.name not in listed:
-                file.unlink()
+                with suppress(PermissionError):  # On Windows a reader may have it mapped.
+                    file.unlink()
 
 
 def _file_name(name: str, content: bytes | memoryview) -> str:
@@ -163,4 +176,4 @@ def _file_name(name: str, content: bytes | memoryview) -> str:
 
 
 def _is_ours(name: str) -> bool:
-    return bool(_PART.fullmatch(name) or _PARTIAL.fullmatch(name))
+    return bool(_PART.fullmatch(name) or PARTIAL.fullmatch(name))
