@@ -22,7 +22,7 @@ def table_in(path, **dialect):
 
 
 def test_records_keep_their_order_and_their_other_keys(cli, bot, bot_path, write, monkeypatch):
-    monkeypatch.setattr(executors, "ROUND_TEXTS", 2)
+    monkeypatch.setattr(executors, "BATCH_TEXTS", 2)
     given = [
         {"id": 1, "utterance": TRIP, "intent": "gold", "meta": {"tags": [1.5, None]}},
         {"id": 2},
@@ -57,7 +57,7 @@ def test_a_table_keeps_its_columns_and_runs_no_formula(bot, write, tmp_path):
 
 
 def test_keys_that_come_late_are_kept_in_a_table(bot, write, tmp_path, monkeypatch):
-    monkeypatch.setattr("framevec.formats.logs.opening.HEAD_RECORDS", 1)
+    monkeypatch.setattr("framevec.formats.logs.detection.HEAD_RECORDS", 1)
     log = write("log.jsonl", ['{"text": "hi", "n": 1}', r'{"text": "to \ud83d", "late": true}'])
     for name in ("out.csv", "out.parquet"):
         framevec.parse_file(bot, log, tmp_path / name)
@@ -133,7 +133,7 @@ def test_an_endless_pipe_gets_answers(bot_path):
 def test_a_file_that_cannot_be_read_leaves_no_output(
     cli, bot_path, tmp_path, monkeypatch, name, content, output, cause
 ):
-    monkeypatch.setattr(executors, "ROUND_TEXTS", 10**6)
+    monkeypatch.setattr(executors, "BATCH_TEXTS", 10**6)
     (tmp_path / name).write_bytes(content)
     run = cli("parse", bot_path, "--input", tmp_path / name, "-o", tmp_path / output)
     assert run.code == 2 and cause in run.err

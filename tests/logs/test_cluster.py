@@ -1,5 +1,6 @@
 """A real Ray cluster of two nodes, on loopback."""
 
+import os
 import socket
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from benchmarks.local_cluster import two_nodes
 SMALL_SHARES = """
 from framevec.cli.app import main
 from framevec.tasks.bulk import ray_executor
-ray_executor.TASK_TEXTS, ray_executor.ROUND_TASKS_A_CORE = 100, 4
+ray_executor.TASK_TEXTS, ray_executor.BATCH_TASKS_A_CORE = 100, 4
 main()
 """
 
@@ -66,3 +67,13 @@ def test_an_address_with_no_cluster_is_refused_at_once(cli, bot_path, write):
         for address, cause in [("local", "running Ray cluster"), (closed, "refused")]:
             run = cli("parse", bot_path, "--input", write("log.txt", ["hi"]), "--ray", address)
             assert run.code == 2 and cause in run.err
+
+
+def test_ray_neither_starts_a_cluster_nor_records_usage(cli, bot_path, write, monkeypatch):
+    monkeypatch.setattr("ray.init", lambda *_, **__: pytest.fail("It would start a cluster."))
+    monkeypatch.setattr(os, "environ", {"RAY_ADDRESS": "local"})
+    run = cli("parse", bot_path, "--input", write("log.txt", ["hi"]), "--ray", "auto")
+    assert run.code == 2 and "running Ray cluster" in run.err
+    from ray._common.usage.usage_lib import usage_stats_enabled
+
+    assert not usage_stats_enabled()

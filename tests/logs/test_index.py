@@ -3,6 +3,7 @@ import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import faiss
 import numpy as np
 import pytest
 
@@ -65,10 +66,10 @@ def test_a_small_index_ranks_as_the_vectors_do(bot, lines, write, tmp_path):
 
 
 def test_repeats_are_read_once(bot, lines, write, tmp_path, monkeypatch):
-    monkeypatch.setattr(executors, "ROUND_TEXTS", 7)
+    monkeypatch.setattr(executors, "BATCH_TEXTS", 7)
     read, analyze_many = [], bot.pipeline.analyze_many
     spy = lambda texts: read.extend(texts) or analyze_many(texts)  # noqa: E731
-    monkeypatch.setattr(bot.pipeline, "understand_many", spy)
+    monkeypatch.setattr(bot.pipeline, "analyze_many", spy)
     framevec.index(bot, write("log.txt", lines[:5] * 4 + lines[:9]), tmp_path / "index")
     assert read == lines[:9]
     assert [e.times for e in framevec.open_index(tmp_path / "index", bot)] == [5] * 5 + [1] * 4
@@ -150,6 +151,24 @@ def test_shards_find_what_exact_search_finds(large, lines):
     assert np.mean(recalls) >= 0.95
     assert [hits[0].score for hits in found[:16]] == pytest.approx([1] * 16, abs=1e-4)
     assert len(large.search("hello", k=5000)) == len(lines)
+
+
+@pytest.mark.parametrize("platform", ["darwin", "win32"])
+def test_shards_are_mapped_only_where_that_is_safe(large, bot, monkeypatch, platform):
+    read_index, flags = faiss.read_index, []
+    monkeypatch.setattr(faiss, "read_index", lambda p, f: flags.append(f) or read_index(p, f))
+    monkeypatch.setattr(sys, "platform", platform)
+    assert framevec.open_index(large.path, bot).search("a room") == large.search("a room")
+    assert flags == [0, 0]
+
+
+def test_an_index_grows_without_truncating_a_mapped_file(bot, write, tmp_path, monkeypatch):
+    monkeypatch.delattr("os.truncate")
+    framevec.index(bot, write("a.txt", ["hello"]), tmp_path / "index")
+    write("index/vectors.f16", ["what a kill left"], "a")
+    framevec.index(bot, write("b.txt", ["thanks"]), tmp_path / "index")
+    hit = framevec.open_index(tmp_path / "index", bot).search("thanks")[0]
+    assert (hit.text, hit.score) == ("thanks", pytest.approx(1, abs=1e-3))
 
 
 def test_without_faiss_search_is_exact(large, bot, monkeypatch, caplog):

@@ -19,7 +19,7 @@ from framevec.tasks.bulk import indexing
 
 STEPS = {"mkdir", "replace", "truncate", "utime", "fsync"}
 STEPS |= {"executescript", "executemany", "__exit__"}
-executors.ROUND_TEXTS, shards.EXACT_ROWS, shards.SHARD_ROWS = 16, 4, 24
+executors.BATCH_TEXTS, shards.EXACT_ROWS, shards.SHARD_ROWS = 16, 4, 24
 model = framevec.load(sys.argv[1])
 
 def is_step(function):
@@ -62,7 +62,7 @@ def test_an_unfinished_index_says_so(bot, lines, write, tmp_path, monkeypatch, c
         if done:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr("framevec.tasks.bulk.executors.ROUND_TEXTS", 8)
+    monkeypatch.setattr("framevec.tasks.bulk.executors.BATCH_TEXTS", 8)
     with pytest.raises(KeyboardInterrupt):
         framevec.index(bot, write("log.txt", lines[:20]), tmp_path / "index", progress=interrupt)
     assert len(framevec.open_index(tmp_path / "index", bot)) == 8

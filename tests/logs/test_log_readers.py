@@ -34,7 +34,7 @@ def test_any_table_reads_back_with_its_line_numbers(pairs, separator, ending):
         expected.append((content.getvalue().count("\n") + 1, text, fields, None))
         writer.writerow(fields.values())
     rows = rows_of("log.csv", content.getvalue().encode("utf-8-sig"))
-    assert [(row.source.line, row.text, row.fields, row.fault) for row in rows] == expected
+    assert [(row.source.line, row.text, row.fields, row.error) for row in rows] == expected
 
 
 @quick
@@ -52,7 +52,7 @@ def test_no_line_of_a_broken_table_is_lost(broken):
 def test_any_bytes_give_a_row_for_each_line(lines):
     rows = rows_of("log.txt", b"\n".join(lines))
     assert [row.text for row in rows] == [line.decode(errors="backslashreplace") for line in lines]
-    assert [not row.fault for row in rows] == [
+    assert [not row.error for row in rows] == [
         row.text.encode() == line and b"\0" not in line
         for row, line in zip(rows, lines, strict=True)
     ]
@@ -96,7 +96,7 @@ def test_repeated_and_empty_column_names_keep_their_cells():
 def test_a_line_past_the_limit_is_cut_and_the_next_is_whole(monkeypatch):
     monkeypatch.setattr(streams, "MAX_LINE_CHARACTERS", 5)
     rows = rows_of("log.txt", b"12345\n" + b"x" * 20 + b"\nnext")
-    assert [(row.source.line, bool(row.fault)) for row in rows] == [
+    assert [(row.source.line, bool(row.error)) for row in rows] == [
         (1, False),
         (2, True),
         (3, False),

@@ -1,7 +1,6 @@
 """The command that makes a small, fast model from a trained one."""
 
 import time
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -25,6 +24,7 @@ def compact(
     force: Force = False,
 ) -> None:
     """Distil a model into a much smaller one, for parsing and indexing in bulk."""
+    from framevec.formats.logs.opening import read_logs
     from framevec.runtime.storage import model_folder
     from framevec.tasks import compacting
 
@@ -32,23 +32,9 @@ def compact(
     model = framevec.load(model_path)
     model_folder(output).check_output("compact model", [model_path], force)
     with progress_bars() as progress:
-        texts = _texts(logs or [], text_column)
+        texts = read_logs(logs or [], text_column)
         small = compacting.compact(model, texts, seed=seed, effort=effort, progress=progress)
     small.save(output)
     model_folder(output).stamp("compact model")
     tell(f"Saved {output} in {time.perf_counter() - started:.0f} s.")
     tell("See what it lost: run `framevec eval` on both models, with your test data.")
-
-
-def _texts(paths: list[Path], text_column: str | None) -> Iterator[str]:
-    from framevec.formats.logs.opening import files_of, open_log
-    from framevec.tasks.bulk.bad_rows import Faults
-
-    faults = Faults()
-    for log in [open_log(file, text_column) for path in paths for file in files_of(path)]:
-        for row in log.rows(texts_only=True):
-            if row.fault:
-                faults.report(row.fault)
-            else:
-                yield row.text
-    faults.sum_up("left out")

@@ -74,16 +74,17 @@ def parse(
             )
         tell(f"Wrote {rows:,} rows to {output}.")
     else:
+        Explained.of(extras, model.pipeline, model.pipeline.analyze("a"))  # Bad options fail here.
         log = open_log(input_path, text_column)
         with results_only(), executor_of(model.pipeline, ray, device) as executor:
             _print_rows(bulk := Bulk(executor), log, extras, as_json, is_local=ray is None)
-        bad = bulk.faults.count
+        bad = bulk.bad_rows.count
     if bad:
         raise typer.Exit(BAD_INPUT)
 
 
 def _print_rows(bulk: Bulk, log: Log, extras: Extras, as_json: bool, is_local: bool) -> None:
-    from framevec.formats.logs.answers import joined, spelled
+    from framevec.formats.logs.answers import as_text, joined
     from framevec.runtime.explanation import Explained
 
     at_once = None
@@ -91,10 +92,10 @@ def _print_rows(bulk: Bulk, log: Log, extras: Extras, as_json: bool, is_local: b
         at_once = 1 if sys.stdin.isatty() else PIPED_AT_ONCE
     if as_json:
         for answered in bulk.records(log.rows(), extras, at_once):
-            out.file.write(spelled(joined(answered)) + "\n")
+            out.file.write(as_text(joined(answered)) + "\n")
         return
     for row, explained in bulk.each(partial(Explained.of, extras), log.rows(True), at_once):
-        rendering.show_all(explained) if explained else rendering.show_fault(str(row.fault))
+        rendering.show_all(explained) if explained else rendering.show_fault(str(row.error))
 
 
 def search(
@@ -132,5 +133,5 @@ def search(
         rendering.show_hits(hits)
 
 
-def _slots(spelled: list[str] | None) -> tuple[Slot, ...]:
-    return Frame.parse(f"({', '.join(spelled or ())})").slots
+def _slots(as_text: list[str] | None) -> tuple[Slot, ...]:
+    return Frame.parse(f"({', '.join(as_text or ())})").slots

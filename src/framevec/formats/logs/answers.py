@@ -12,22 +12,22 @@ Answered = tuple[Row, dict[str, Any]]
 _ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
 
 
-def spelled(value: Any) -> str:
-    """A value as one cell, or a record as one line."""
+def as_text(value: Any) -> str:
+    """A string as it is, bytes decoded, and any other value as JSON."""
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
     return value if isinstance(value, str) else _ENCODER.encode(value)
 
 
 def joined(answered: Answered) -> dict[str, Any]:
-    """The answer, and then the row's own fields. Its text is not said twice under one name."""
+    """One record: the answer, any error, then the row's own fields but an identical `text`."""
     row, answer = answered
-    fault = {"error": row.fault, "rest": row.rest} if row.fault else {}
+    error = {"error": row.error, "rest": row.rest} if row.error else {}
     own = {k: v for k, v in row.fields.items() if k != "text" or v != answer["text"]}
-    if not own and not fault:
+    if not own and not error:
         return answer
-    names = _apart(own, {*answer, "error", "rest"})
-    return answer | fault | dict(zip(names, own.values(), strict=True))
+    names = _renamed(own, {*answer, "error", "rest"})
+    return answer | error | dict(zip(names, own.values(), strict=True))
 
 
 class TableShape:
@@ -36,18 +36,19 @@ class TableShape:
     def __init__(self, log: Log, answer_columns: Sequence[str]) -> None:
         self.log, self._answer_columns = log, answer_columns
         self.added = [*answer_columns, "error", "rest"]
-        self.names = [*_apart(log.columns, self.added), *self.added]
+        self.names = [*_renamed(log.columns, self.added), *self.added]
         self._known = set(log.columns)
 
     def cells(self, answered: Answered) -> list[Any]:
+        """The values of one row, in the order of `names`."""
         row, answer = answered
-        unforeseen = {key: value for key, value in row.fields.items() if key not in self._known}
-        rest = row.rest or (spelled(unforeseen) if unforeseen else None)
+        unknown = {key: value for key, value in row.fields.items() if key not in self._known}
+        rest = row.rest or (as_text(unknown) if unknown else None)
         own, added = map(row.fields.get, self.log.columns), map(answer.get, self._answer_columns)
-        return [*own, *added, row.fault, rest]
+        return [*own, *added, row.error, rest]
 
 
-def _apart(names: Collection[str], taken: Collection[str]) -> Iterable[str]:
+def _renamed(names: Collection[str], taken: Collection[str]) -> Iterable[str]:
     """The names, with `input_` before those that an answer takes."""
     for name in names:
         if name in taken:

@@ -1,21 +1,25 @@
-"""Telling of bad rows without burying the screen."""
+"""Warnings about the bad rows of a log: the first few in full, then their number."""
 
 import logging
 
-SHOWN_FAULTS = 5
+SHOWN_ROWS = 5
 
 log = logging.getLogger(__name__)
 
 
-class Faults:
+class BadRows:
+    """Counts the bad rows of one job."""
+
     def __init__(self) -> None:
         self.count = 0
 
-    def report(self, fault: str) -> None:
+    def report(self, error: str) -> None:
+        """Count one. `error` names its file and line."""
         self.count += 1
-        if self.count <= SHOWN_FAULTS:
-            log.warning(fault)
+        if self.count <= SHOWN_ROWS:
+            log.warning(error)
 
-    def sum_up(self, fate: str) -> None:
+    def summarise(self, outcome: str) -> None:
+        """Warn of their number, if there were any, and of what became of them."""
         if self.count:
-            log.warning(f"Bad rows, {fate}: {self.count:,}.")
+            log.warning(f"Bad rows, {outcome}: {self.count:,}.")

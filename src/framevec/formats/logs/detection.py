@@ -1,4 +1,4 @@
-"""Which reader a log gets. Only its first lines are looked at."""
+"""Which reader a log file gets, by its name and its first lines."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ from framevec.formats.document import (
     YAML_SUFFIXES,
     Document,
 )
-from framevec.formats.importers import delimited, jsonl
+from framevec.formats.importers import delimited, jsonl, plain_text
 from framevec.formats.importers.table import missing_text_column
 from framevec.formats.logs.readers import DataLog, Lines, RecordLog, TableLog, TextLog, records_on
 from framevec.formats.logs.rows import Log
@@ -35,26 +35,25 @@ _ROTATED = re.compile(r"\.[\d-]+")
 
 
 def suffix_of(path: Path) -> str:
+    """The suffix in lower case, before any `.gz`."""
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def files_of(path: Path) -> list[Path]:
-    """The files of a folder that holds only logs. Any other folder is one data set."""
-    files = [Path(each.name) for each in listing.in_folder(path)] if path.is_dir() else []
-    are_logs = all(s in _STREAMED or _ROTATED.fullmatch(s) for s in map(suffix_of, files))
-    return files if files and are_logs else [path]
+def is_streamed(path: Path) -> bool:
+    """Whether the name is that of a log, as `calls.csv` and `app.log.1` are."""
+    return suffix_of(path) in _STREAMED or bool(_ROTATED.fullmatch(suffix_of(path)))
 
 
-def open_log(path: Path, text_column: str | None = None) -> Log:
-    """A path of `-` is standard input. The rows of that, or of a pipe, can be read only once."""
-    options, suffix = Collector(text_column), suffix_of(path)
+def open_file(path: Path, options: Collector) -> Log:
+    """Open a file or, for `-`, standard input. The rows of a pipe can be read only once."""
+    text_column, suffix = options.text_column, suffix_of(path)
     if suffix in PARQUET:
         require_extra("logs", "pyarrow")
         from framevec.formats.logs.parquet import ParquetLog
 
         return ParquetLog(path, options)
-    if suffix in _READ_WHOLE or path.is_dir():
-        return _read_whole(path, options)
+    if suffix in _READ_WHOLE:
+        return open_whole(path, options)
 
     head, lines = _peek(path, text_column)
     content = "\n".join(line.text for line in head).replace("\0", "").encode()
@@ -69,7 +68,7 @@ def open_log(path: Path, text_column: str | None = None) -> Log:
     if suffix in (*RECORDS, ".json") or len(records) > max(len(document.head) / 2, 1):
         if len(records) > 1 and not _format(document, options):
             raise jsonl.missing_key(records[0], text_column or "text", "text")
-        return _read_whole(path, options)
+        return open_whole(path, options)
     if suffix in delimited.SUFFIXES or text_column or delimited.recognises(document):
         layout = delimited.layout_of(document, options)
         if not layout.head:
@@ -80,6 +79,8 @@ def open_log(path: Path, text_column: str | None = None) -> Log:
             cause = missing_text_column(cells, options)
             raise DataError(f"{source}: {cause}. Give its name or number as --text-column.")
         return TableLog(path, lines, layout, options)
+    if path.is_file() and _format(document, options) not in (None, plain_text, delimited):
+        return open_whole(path, options)
     return TextLog(path, lines)
 
 
@@ -96,7 +97,8 @@ def _peek(path: Path, text_column: str | None) -> tuple[list[Line], Lines]:
     return head, partial(streamed_lines, path) if is_file else partial(chain, head, rest)
 
 
-def _read_whole(path: Path, options: Collector) -> Log:
+def open_whole(path: Path, options: Collector) -> Log:
+    """Open data of a format that cannot be streamed."""
     if path.is_file() and path.stat().st_size > MAX_UNPACKED_BYTES:
         raise DataError(
             f"{path}: this format is read whole, and the limit is {MAX_UNPACKED_BYTES >> 20} MiB. "

@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 from framevec.data import DataError, Source
 from framevec.formats.collector import Collector
 from framevec.formats.importers.table import missing_text_column
-from framevec.formats.logs.answers import Answered, TableShape, spelled
+from framevec.formats.logs.answers import Answered, TableShape, as_text
 from framevec.formats.logs.rows import Log, Row, distinct_names
 from framevec.formats.syntax.columns import find_columns
 
@@ -28,7 +28,7 @@ _ANSWER_TYPES = {"confidence": pa.float64(), "in_scope": pa.bool_(), "slots": pa
 
 
 class ParquetLog(Log):
-    """A row's line is its number, from 1."""
+    """Parquet. A row's number, from 1, stands for its line."""
 
     def __init__(self, path: Path, options: Collector) -> None:
         with _reading(path):
@@ -65,13 +65,13 @@ class ParquetLog(Log):
         except UnicodeDecodeError as error:
             return Row(source, "", fields, f"{source}: byte {error.start + 1} is not UTF-8.")
         if not isinstance(text, str | None):
-            fault = f"{source}: {self.text_column!r} holds no text. See --text-column."
-            return Row(source, "", fields, fault)
+            error = f"{source}: {self.text_column!r} holds no text. See --text-column."
+            return Row(source, "", fields, error)
         return Row(source, text or "", fields)
 
 
 def write(answered: Iterator[Answered], shape: TableShape, file: BinaryIO) -> None:
-    """Columns from Parquet keep their types, and all others become text."""
+    """Write the rows as Parquet. Columns from Parquet keep their types, and others become text."""
     log, copied = shape.log, 0
     types = [pa.string()] * len(log.columns)
     batches: Iterator[tuple[list[pa.Array], int]] = repeat(([], BATCH_ROWS))
@@ -100,11 +100,11 @@ def _array(values: tuple[Any, ...], kind: pa.DataType) -> pa.Array:
 
 def _encodable(value: Any) -> bytes:
     """Half an emoji becomes one "?", which keeps the offsets."""
-    return spelled(value).encode(errors="replace")
+    return as_text(value).encode(errors="replace")
 
 
 def _plain(column: pa.Array) -> list[Any]:
-    """Values that JSON can hold, where Python's own would not do."""
+    """The values as JSON can hold them: times as text, and NaN or infinity as None."""
     if pa.types.is_temporal(column.type):
         column = column.cast(pa.string())
     if pa.types.is_floating(column.type):

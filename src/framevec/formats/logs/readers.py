@@ -1,4 +1,4 @@
-"""Logs in text files: plain lines, JSON Lines and tables. And any other data, read whole."""
+"""Readers of logs: plain text, JSON Lines, tables, other data formats and folders."""
 
 import csv
 import logging
@@ -8,11 +8,12 @@ from functools import lru_cache
 from itertools import zip_longest
 from pathlib import Path
 
-from framevec.data import DataError
+from framevec.data import DataError, Example
 from framevec.formats.collector import Collector
 from framevec.formats.importers.delimited import Layout, broken
 from framevec.formats.importers.jsonl import missing_key
 from framevec.formats.importers.table import unguarded
+from framevec.formats.logs.bad_rows import BadRows
 from framevec.formats.logs.rows import Log, Row, distinct_names
 from framevec.formats.reading import read
 from framevec.formats.streams import Line
@@ -28,16 +29,18 @@ Records = Callable[[], Iterator[Record | Row]]
 
 
 class TextLog(Log):
+    """Plain text: each line is a row."""
+
     def __init__(self, path: Path, lines: Lines) -> None:
         super().__init__(path, ["text"], "text")
         self._lines = lines
 
     def rows(self, texts_only: bool = False) -> Iterator[Row]:
-        return (Row(source, text, {"text": text}, fault) for source, text, fault in self._lines())
+        return (Row(source, text, {"text": text}, error) for source, text, error in self._lines())
 
 
 class RecordLog(Log):
-    """Its columns are the keys of its first records. Later ones may have others."""
+    """JSON Lines. Its columns are the keys of its first records. Later ones may have others."""
 
     def __init__(self, path: Path, records: Records, keys: list[str], options: Collector) -> None:
         self._text_key = lru_cache(256)(lambda keys: find_columns(keys, options).text)
@@ -57,7 +60,7 @@ class RecordLog(Log):
 
 
 def records_on(lines: Iterable[Line]) -> Iterator[Record | Row]:
-    """A line that holds no record is a faulty row."""
+    """The JSON object on each line that is not blank, or else a bad row."""
     for line in lines:
         try:
             if line.text.strip():
@@ -67,6 +70,8 @@ def records_on(lines: Iterable[Line]) -> Iterator[Record | Row]:
 
 
 class TableLog(Log):
+    """CSV or TSV."""
+
     def __init__(self, path: Path, lines: Lines, layout: Layout, options: Collector) -> None:
         assert layout.header
         self._lines, self._layout, self._header = lines, layout, layout.header
@@ -86,22 +91,22 @@ class TableLog(Log):
 
     def rows(self, texts_only: bool = False) -> Iterator[Row]:
         width, is_headed = len(self.columns), not self._header.is_example
-        for lines, cells, fault in self._split():
+        for lines, cells, error in self._split():
             source, stripped = lines[0].source, [*map(str.strip, cells)]
-            if (is_headed and stripped == self._header_cells) or not (fault or any(stripped)):
+            if (is_headed and stripped == self._header_cells) or not (error or any(stripped)):
                 continue
-            if not fault and any(stripped[width:]):
-                fault = f"{source}: the row has more cells than the header; quote its text."
+            if not error and any(stripped[width:]):
+                error = f"{source}: the row has more cells than the header; quote its text."
             fields = dict(zip_longest(self.columns, map(unguarded, cells[:width]), fillvalue=""))
-            if fault:
-                yield Row(source, "", fields, fault, "\n".join(line.text for line in lines))
+            if error:
+                yield Row(source, "", fields, error, "\n".join(line.text for line in lines))
                 continue
             if self._is_labelled and not fields.get(self._slots_column or "", "").startswith("["):
                 fields[self.text_column] = unmark(fields[self.text_column]).text
             yield Row(source, fields[self.text_column], fields)
 
     def _split(self) -> Iterator[tuple[list[Line], list[str], str | None]]:
-        """Each row's lines, its cells and its fault."""
+        """Each row's lines, its cells and its error."""
         unread = (line for line in self._lines() if line.source.line >= self._first_line)
         again: deque[Line] = deque()
         taken: list[Line] = []
@@ -141,3 +146,19 @@ class DataLog(Log):
         for example in self._dataset:
             assert example.source
             yield Row(example.source, example.text, {"text": example.text})
+
+    def examples(self, bad_rows: BadRows) -> Iterator[Example]:
+        for each in self._dataset.filled():
+            yield Example(each.text, source=each.source, language=each.language, split=each.split)
+
+
+class FolderLog(Log):
+    """The logs of a folder, one after another. It has the columns of them all."""
+
+    def __init__(self, path: Path, logs: list[Log]) -> None:
+        columns = dict.fromkeys(name for each in logs for name in each.columns)
+        super().__init__(path, list(columns), logs[0].text_column)
+        self.logs = logs
+
+    def rows(self, texts_only: bool = False) -> Iterator[Row]:
+        return (row for each in self.logs for row in each.rows(texts_only))

@@ -12,8 +12,8 @@ from typing import Any, BinaryIO, TextIO, cast
 from framevec._util.errors import require_extra
 from framevec.data import DataError
 from framevec.formats.importers.table import guarded
-from framevec.formats.logs.answers import Answered, TableShape, joined, spelled
-from framevec.formats.logs.opening import PARQUET, RECORDS, suffix_of
+from framevec.formats.logs.answers import Answered, TableShape, as_text, joined
+from framevec.formats.logs.detection import PARQUET, RECORDS, suffix_of
 from framevec.formats.logs.rows import Log
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
@@ -32,12 +32,15 @@ def check_format(path: Path) -> None:
 
 
 def is_table(path: Path) -> bool:
+    """Whether the output has columns, as all but JSON Lines do."""
     return suffix_of(path) not in RECORDS
 
 
 def needs_fields(path: Path, log: Log) -> bool:
-    """From Parquet to Parquet, the other columns are copied without being read into rows."""
-    return not (path.suffix.lower() in PARQUET and log.path.suffix.lower() in PARQUET)
+    """Whether rows need their other columns. From Parquet to Parquet, those are copied whole."""
+    return not (
+        path.suffix.lower() in PARQUET and log.path.suffix.lower() in PARQUET and log.path.is_file()
+    )
 
 
 def write_answered(
@@ -59,7 +62,7 @@ def write_answered(
         text = io.TextIOWrapper(file, *codec, newline="")
         stack.callback(text.detach)
         if suffix in RECORDS:
-            text.writelines(spelled(joined(each)) + "\n" for each in answered)
+            text.writelines(as_text(joined(each)) + "\n" for each in answered)
         else:
             _write_table(answered, shape, _SEPARATORS[suffix], text)
 
@@ -73,5 +76,5 @@ def _write_table(
 
 
 def _cell(value: Any) -> str:
-    cell = "" if value is None else spelled(value)
+    cell = "" if value is None else as_text(value)
     return cell if cell[:1] == "-" and _NEGATIVE_NUMBER.fullmatch(cell) else guarded(cell)

@@ -1,44 +1,67 @@
-"""Who reads the texts of a bulk job: this machine's cores, or a Ray cluster."""
+"""Where the texts of a bulk job are analysed: on this machine's cores, or on a Ray cluster."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Protocol, TypeVar
 
 from framevec._util.errors import require_extra
+from framevec.data import DataError
 from framevec.formats.logs.rows import Row
 from framevec.runtime.pipeline import Analysis, Pipeline
 from framevec.runtime.tokenizer import MAX_CHARACTERS
 
-ROUND_TEXTS = 8192
-ROUND_CHARACTERS_A_TEXT = 1000
-"""A round of long texts is cut short, to bound memory."""
+BATCH_TEXTS = 8192
+BATCH_CHARACTERS_A_TEXT = 1000
+"""A batch of long texts is cut short, to bound memory."""
 
 Result = TypeVar("Result")
 Describe = Callable[[Pipeline, Analysis], Result]
+"""Turns the analysis of one text into a job's result for it."""
 Results = Generator[Result, None, None]
 """Close it, so that after an error its threads are not left to the garbage collector."""
 
 
 class Executor(Protocol):
+    """Runs a model over batches of texts."""
+
     @property
-    def round_texts(self) -> int:
+    def batch_size(self) -> int:
         """How many texts keep it busy for a while."""
 
-    def map(self, describe: Describe[Result], texts: Sequence[str]) -> Results[Result]:
-        """What `describe` makes of each text, in order."""
+    def map(self, describe: Describe[Result], texts: Sequence[str]) -> Results[Result | DataError]:
+        """Each text's result in order, or the `DataError` that this text raised."""
 
 
 class LocalExecutor:
-    def __init__(self, pipeline: Pipeline) -> None:
-        self._pipeline, self.round_texts = pipeline, ROUND_TEXTS
+    """An `Executor` with a thread for each core."""
 
-    def map(self, describe: Describe[Result], texts: Sequence[str]) -> Results[Result]:
-        return (describe(self._pipeline, each) for each in self._pipeline.analyze_many(texts))
+    def __init__(self, pipeline: Pipeline) -> None:
+        self._pipeline, self.batch_size = pipeline, BATCH_TEXTS
+
+    def map(self, describe: Describe[Result], texts: Sequence[str]) -> Results[Result | DataError]:
+        done = 0
+        while done < len(texts):
+            try:
+                for analysis in self._pipeline.analyze_many(texts[done:]):
+                    yield describe(self._pipeline, analysis)
+                    done += 1
+            except DataError:  # Texts are read ahead, so the error may be a later one's.
+                yield describe_one(self._pipeline, describe, texts[done])
+                done += 1
+
+
+def describe_one(pipeline: Pipeline, describe: Describe[Result], text: str) -> Result | DataError:
+    """One text's result, or the `DataError` that it raised."""
+    try:
+        return describe(pipeline, pipeline.analyze(text))
+    except DataError as error:
+        return error
 
 
 def executor_of(
     pipeline: Pipeline, ray: str | None, ray_device: str = "cpu"
 ) -> AbstractContextManager[Executor]:
+    """The executor on the Ray cluster at this address or, for None, on this machine."""
     if ray is None:
         return nullcontext(LocalExecutor(pipeline))
     require_extra("cluster", "ray", "pyarrow", "pandas")
@@ -47,18 +70,18 @@ def executor_of(
     return connected(pipeline, ray, ray_device)
 
 
-def rounds_of(rows: Iterable[Row], size: int) -> Iterator[list[Row]]:
-    """The rows in lists, with a fault on any whose text is too long to read."""
-    taken: list[Row] = []
+def batches_of(rows: Iterable[Row], size: int) -> Iterator[list[Row]]:
+    """The rows in lists of up to `size`, with an error on any whose text is too long."""
+    batch: list[Row] = []
     characters = 0
     for row in rows:
-        if len(row.text) > MAX_CHARACTERS and not row.fault:
+        if len(row.text) > MAX_CHARACTERS and not row.error:
             cause = f"the text has {len(row.text):,} characters; the limit is {MAX_CHARACTERS:,}"
-            row = row._replace(fault=f"{row.source}: {cause}.")
-        taken.append(row)
+            row = row._replace(error=f"{row.source}: {cause}.")
+        batch.append(row)
         characters += len(row.text)
-        if len(taken) >= size or characters >= size * ROUND_CHARACTERS_A_TEXT:
-            yield taken
-            taken, characters = [], 0
-    if taken:
-        yield taken
+        if len(batch) >= size or characters >= size * BATCH_CHARACTERS_A_TEXT:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch

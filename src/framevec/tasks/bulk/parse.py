@@ -9,9 +9,11 @@ from typing import Any, NamedTuple
 
 from framevec._util.outputs import check_output, open_output
 from framevec._util.progress import Progress, silent
+from framevec.data import DataError
 from framevec.formats.logs.answers import Answered
+from framevec.formats.logs.bad_rows import BadRows
 from framevec.formats.logs.opening import open_log
-from framevec.formats.logs.readers import DataLog
+from framevec.formats.logs.readers import DataLog, FolderLog
 from framevec.formats.logs.rows import Row
 from framevec.formats.logs.writing import check_format, is_table, needs_fields, write_answered
 from framevec.formats.reading import PathLike
@@ -19,49 +21,57 @@ from framevec.runtime.explanation import Explained, Extras
 from framevec.runtime.model import Model
 from framevec.runtime.pipeline import Analysis, Pipeline
 from framevec.runtime.results import Parse
-from framevec.tasks.bulk.bad_rows import Faults
 from framevec.tasks.bulk.executors import (
     Describe,
     Executor,
     Result,
     Results,
+    batches_of,
     executor_of,
-    rounds_of,
 )
 
 TABLE_COLUMNS = ("intent", "confidence", "in_scope", "frame", "slots")
 
 _PROGRESS_ROWS = 256
 
+logger = logging.getLogger(__name__)
+
 
 class Parsed(NamedTuple):
+    """What `parse_file` wrote: all its rows, and how many of them have an `error`."""
+
     rows: int
     bad: int
 
 
 class Bulk:
-    """One pass over rows."""
+    """One pass over the rows of a log, which counts them and reports the bad ones."""
 
     def __init__(self, executor: Executor, progress: Progress = silent) -> None:
         self.executor, self.progress = executor, progress
-        self.rows, self.faults = 0, Faults()
+        self.rows, self.bad_rows = 0, BadRows()
 
     def each(
         self, describe: Describe[Result], rows: Iterable[Row], at_once: int | None = None
     ) -> Iterator[tuple[Row, Result | None]]:
-        """Every row with what `describe` makes of it, or with None if it is bad."""
-        for taken in rounds_of(rows, at_once or self.executor.round_texts):
-            results = self.executor.map(describe, [row.text for row in taken if not row.fault])
-            for row in taken:
-                if row.fault:
-                    self.faults.report(row.fault)
-                yield row, None if row.fault else next(results)
+        """Every row with its result, or with None if it has an error."""
+        for batch in batches_of(rows, at_once or self.executor.batch_size):
+            results = self.executor.map(describe, [row.text for row in batch if not row.error])
+            for row in batch:
+                result = None if row.error else next(results)
+                if isinstance(result, DataError):
+                    row, result = row._replace(error=f"{row.source}: {result}"), None
+                if row.error:
+                    self.bad_rows.report(row.error)
+                yield row, result
                 self.rows += 1
                 if self.rows % _PROGRESS_ROWS == 0:
                     self.progress("Parsing", self.rows, 0)
-            next(results, None)  # Lets the crew end its round.
+            next(results, None)  # Lets the executor finish its batch.
         self.progress("Parsing", self.rows, self.rows)
-        self.faults.sum_up("kept with an `error` and no parse")
+        self.bad_rows.summarise("kept with an `error` and no parse")
+        if not self.rows:
+            logger.warning("The input has no rows.")
 
     def records(
         self, rows: Iterable[Row], extras: Extras, at_once: int | None = None, frames: bool = False
@@ -87,9 +97,11 @@ def parse_file(
     source, output, extras = Path(source), Path(output), Extras(explain, nbest)
     check_output(output, "parses", [source], force)
     check_format(output)
+    Explained.of(extras, model.pipeline, model.pipeline.analyze("a"))  # Bad options fail here.
     log = open_log(source, text_column)
-    if isinstance(log, DataLog):
-        logging.getLogger(__name__).warning(f"Only the texts of {source} are kept in {output}.")
+    for each in log.logs if isinstance(log, FolderLog) else [log]:
+        if isinstance(each, DataLog):
+            logger.warning(f"Only the texts of {each.path} are kept in {output}.")
     with executor_of(model.pipeline, ray, ray_device) as executor:
         bulk = Bulk(executor, progress)
         rows = log.rows(texts_only=not needs_fields(output, log))
@@ -98,7 +110,7 @@ def parse_file(
             open_output(output, "parses", force=force) as file,
         ):
             write_answered(records, log, [*TABLE_COLUMNS, *extras.names], output, file)
-    return Parsed(bulk.rows, bulk.faults.count)
+    return Parsed(bulk.rows, bulk.bad_rows.count)
 
 
 def _record(extras: Extras, frames: bool, pipeline: Pipeline, analysis: Analysis) -> Any:

@@ -6,6 +6,7 @@ up a shortlist. Unlike a graph, cells need no path of like vectors to a query, a
 
 import logging
 import math
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -52,8 +53,10 @@ def open_shards(store: Store) -> list[Shard]:
     while (path := _path(store, first)).exists() and _has_faiss():
         import faiss
 
+        # Older faiss cannot map a file on macOS, and Windows cannot replace a mapped one.
+        flags = faiss.IO_FLAG_MMAP_IFC if sys.platform == "linux" else 0
         try:
-            shard = Shard(first, faiss.read_index(str(path), faiss.IO_FLAG_MMAP_IFC))
+            shard = Shard(first, faiss.read_index(str(path), flags))
         except (RuntimeError, MemoryError):
             raise store.folder.damaged(f"{path.name} is not readable") from None
         if shard.cells.d != store.dimensions or shard.stop > store.count():
@@ -94,7 +97,7 @@ def _build(store: Store, rows: range, progress: Progress) -> None:
     for piece in pieces_of(rows):
         cells.add(store.read_vectors(piece))
         report(piece.stop)
-    with replacing(_path(store, rows.start)) as file:
+    with replacing(_path(store, rows.start), like=store.folder.most_private_file()) as file:
         file.write(faiss.serialize_index(cells).data)
 
 

@@ -1,7 +1,7 @@
 """The files of an index: a table of distinct lines, and their vectors in the same order.
 
 Both only grow. Vectors reach the disk before the transaction that adds their lines, so the table
-says how many of them count, and whatever a kill leaves beyond that is cut off.
+says how many of them count, and whatever a kill leaves beyond that is overwritten.
 """
 
 from __future__ import annotations
@@ -68,6 +68,15 @@ class Encoded(NamedTuple):
         return Encoded(record.encode(errors="backslashreplace"), vector.tobytes())
 
 
+class NewLine(NamedTuple):
+    """A distinct line on its way into the index."""
+
+    text: str
+    encoded: Encoded
+    source: Source
+    times: int
+
+
 class Entry(NamedTuple):
     """A distinct line."""
 
@@ -97,7 +106,7 @@ def pieces_of(rows: range) -> Iterator[range]:
     return (rows[at : at + _ROWS_AT_ONCE] for at in range(0, len(rows), _ROWS_AT_ONCE))
 
 
-def digest_of(text: str) -> bytes:
+def _digest(text: str) -> bytes:
     return hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=16).digest()
 
 
@@ -133,7 +142,6 @@ class Store:
             store = cls(path, pipeline)
             try:
                 folder.sweep()
-                os.truncate(store._vectors, store.count() * store._row_bytes)
                 yield store
             finally:
                 store._table.close()
@@ -177,9 +185,10 @@ class Store:
         vectors = np.fromfile(self._vectors, VECTOR, size, offset=offset)
         return vectors.reshape(-1, self.dimensions)[:: rows.step].astype(np.float32)
 
-    def row_of(self, digest: bytes) -> int | None:
+    def row_of(self, text: str) -> int | None:
+        """The row of this very text, if the index holds it."""
         query = "SELECT id FROM digests WHERE digest = ?"
-        found = self._table.execute(query, (digest,)).fetchone()
+        found = self._table.execute(query, (_digest(text),)).fetchone()
         return found and found[0]
 
     def positions(self) -> dict[str, Position]:
@@ -194,21 +203,26 @@ class Store:
             self._table.execute("BEGIN IMMEDIATE")
             yield
 
-    def add_lines(self, sources: Mapping[bytes, Source], encoded: Iterable[Encoded]) -> None:
-        """New lines, with their sources by their digests."""
-        first = self.count()
-        with self._vectors.open("ab") as vectors:
+    def add_lines(self, lines: Iterable[NewLine]) -> None:
+        """Append lines that the index does not hold. Call it inside a transaction."""
+        first, digests, repeats = self.count(), [], {}
+        with self._vectors.open("r+b") as vectors:
+            # Overwrites what a kill left. Windows cannot truncate a file that a reader has mapped.
+            vectors.seek(first * self._row_bytes)
 
-            def lines() -> Iterator[tuple[int, bytes, int, bytes]]:
-                for row, (source, each) in enumerate(zip(sources.values(), encoded, strict=True)):
-                    vectors.write(each.vector)
-                    yield first + row, os.fsencode(source.file), source.line, each.parse
+            def records() -> Iterator[tuple[int, bytes, int, bytes]]:
+                for row, (text, encoded, source, times) in enumerate(lines, first):
+                    vectors.write(encoded.vector)
+                    digests.append((_digest(text), row))
+                    if times > 1:
+                        repeats[row] = times - 1
+                    yield row, os.fsencode(source.file), source.line, encoded.parse
 
-            self._table.executemany("INSERT INTO lines VALUES (?, ?, ?, ?)", lines())
+            self._table.executemany("INSERT INTO lines VALUES (?, ?, ?, ?)", records())
             vectors.flush()
             os.fsync(vectors.fileno())
-        digests = sorted((digest, row) for row, digest in enumerate(sources, first))
-        self._table.executemany("INSERT INTO digests VALUES (?, ?)", digests)
+        self._table.executemany("INSERT INTO digests VALUES (?, ?)", sorted(digests))
+        self.add_repeats(repeats)
 
     def add_repeats(self, counts: Mapping[int, int]) -> None:
         self._table.executemany(
