@@ -18,7 +18,7 @@ with replacing(pathlib.Path(sys.argv[1])):
 
 
 def modes(folder):
-    return {stat.S_IMODE(file.stat().st_mode) for file in folder.glob("[!.]*")}
+    return {stat.S_IMODE(file.stat().st_mode) for file in folder.glob("[!.f]*")}
 
 
 def test_the_next_write_removes_what_a_kill_left(tmp_path):

@@ -63,7 +63,7 @@ def parse(
         return
 
     from framevec.formats.logs.opening import open_log
-    from framevec.tasks.bulk.executors import executor_of
+    from framevec.tasks.bulk.backend import executor_of
     from framevec.tasks.bulk.parse import Bulk
 
     if output:

@@ -1,10 +1,8 @@
 """Where the texts of a bulk job are analysed: on this machine's cores, or on a Ray cluster."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from typing import Protocol, TypeVar
 
-from framevec._util.errors import require_extra
 from framevec.data import DataError
 from framevec.formats.logs.rows import Row
 from framevec.runtime.pipeline import Analysis, Pipeline
@@ -56,18 +54,6 @@ def describe_one(pipeline: Pipeline, describe: Describe[Result], text: str) -> R
         return describe(pipeline, pipeline.analyze(text))
     except DataError as error:
         return error
-
-
-def executor_of(
-    pipeline: Pipeline, ray: str | None, ray_device: str = "cpu"
-) -> AbstractContextManager[Executor]:
-    """The executor on the Ray cluster at this address or, for None, on this machine."""
-    if ray is None:
-        return nullcontext(LocalExecutor(pipeline))
-    require_extra("cluster", "ray", "pyarrow", "pandas")
-    from framevec.tasks.bulk.ray_executor import connected
-
-    return connected(pipeline, ray, ray_device)
 
 
 def batches_of(rows: Iterable[Row], size: int) -> Iterator[list[Row]]:

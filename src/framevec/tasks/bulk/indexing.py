@@ -18,7 +18,8 @@ from framevec.formats.reading import PathLike
 from framevec.runtime.model import Model
 from framevec.runtime.search.index.shards import update_shards
 from framevec.runtime.search.index.store import Encoded, NewLine, Position, Store, index_folder
-from framevec.tasks.bulk.executors import Executor, batches_of, executor_of
+from framevec.tasks.bulk.backend import executor_of
+from framevec.tasks.bulk.executors import Executor, batches_of
 
 
 @dataclass

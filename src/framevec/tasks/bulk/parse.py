@@ -21,13 +21,13 @@ from framevec.runtime.explanation import Explained, Extras
 from framevec.runtime.model import Model
 from framevec.runtime.pipeline import Analysis, Pipeline
 from framevec.runtime.results import Parse
+from framevec.tasks.bulk.backend import executor_of
 from framevec.tasks.bulk.executors import (
     Describe,
     Executor,
     Result,
     Results,
     batches_of,
-    executor_of,
 )
 
 TABLE_COLUMNS = ("intent", "confidence", "in_scope", "frame", "slots")
