@@ -28,10 +28,10 @@ from framevec.tasks.word_vectors.compare import compare_vectors
 from framevec.tasks.word_vectors.downstream import Task
 from framevec.tasks.word_vectors.open import open_vectors, train_vectors
 from framevec.words import Tokenizer, Use, train_ngrams
+from framevec.words.embeddings import unit
+from framevec.words.epochs import Stopwatch
 from framevec.words.io.text import lines_of, sentences
 from framevec.words.io.wordsets import WordSets
-from framevec.words.runs import Stopwatch
-from framevec.words.vectors import unit
 
 METHODS = "lsa", "word2vec", "glove", "fasttext", "elmo"
 ENCODERS = "english", "bert"

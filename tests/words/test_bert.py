@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 import framevec
 from framevec import Example
 from framevec.learn.lm import checkpoints
-from framevec.learn.lm.bert_training import Batches, Sentences
 from framevec.learn.lm.masked import mask_tokens
+from framevec.learn.lm.sentences import Batches, Sentences
 from framevec.learn.networks.lstm import learn_subwords
 from framevec.learn.networks.pretrained import Checkpoint
 from framevec.tasks.word_vectors.open import open_vectors, train_vectors
 from framevec.words import Use, WordVectors
+from framevec.words.embeddings import unit
 from framevec.words.settings import Settings
-from framevec.words.vectors import unit
 
 SMALL = {"method": "bert", "base": "scratch", "dim": 16, "threads": 1}
 EXAMPLES = [Example(t, "sport") for t in ("team goal", "coach ball", "ball team")] + [

@@ -3,7 +3,7 @@ import pytest
 
 from framevec.data import DataError, Dataset, Dictionary, Example, Span
 from framevec.words import WordVectors, expand
-from framevec.words.expansion import is_slip
+from framevec.words.expansion import is_typo
 
 
 @pytest.fixture
@@ -32,7 +32,7 @@ def test_values_and_spellings_for_spans_and_lookups(vectors, topics):
 def test_what_counts_as_a_slip():
     slips = ["bostn", "bostton", "baston", "botson", "bosto", "bostno"]
     others = ["boston", "bastun", "bosn", "roston", "bnstoo"]
-    assert [word for word in slips + others if is_slip(word, "boston")] == slips
+    assert [word for word in slips + others if is_typo(word, "boston")] == slips
 
 
 def test_a_slot_without_vectors_is_reported(vectors, caplog):

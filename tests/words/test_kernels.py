@@ -9,8 +9,8 @@ from numpy.testing import assert_allclose
 from framevec._util.progress import silent
 from framevec.words import cooccurrence, fasttext, glove, lsa, word2vec
 from framevec.words.corpus import Corpus
-from framevec.words.rows import floats, random_table
 from framevec.words.settings import Settings
+from framevec.words.simd import floats, random_table
 from framevec.words.subwords import ngram_keys
 
 DIM = 20
@@ -108,9 +108,9 @@ def test_past_the_limit_the_most_used_ngrams_stay(monkeypatch):
     assert (len(keys), parts.tolist(), starts.tolist()) == (1, [0, 3, 1, 2, 3], [0, 2, 3, 5])
 
 
-@pytest.mark.parametrize("meetings_at_once", [100, 1 << 20])
-def test_cooccurrences(corpus, monkeypatch, meetings_at_once):
-    monkeypatch.setattr(cooccurrence, "MEETINGS_AT_ONCE", meetings_at_once)
+@pytest.mark.parametrize("pairs_at_once", [100, 1 << 20])
+def test_cooccurrences(corpus, monkeypatch, pairs_at_once):
+    monkeypatch.setattr(cooccurrence, "PAIRS_AT_ONCE", pairs_at_once)
     expected = Counter()
     for line in lines_of(corpus):
         for distance in range(1, 5):

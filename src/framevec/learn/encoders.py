@@ -1,7 +1,8 @@
-"""Choosing the encoder for a data set, and fitting its vocabulary and units to the data."""
+"""Choosing and opening the encoder that a text reader starts from."""
 
 import logging
 from collections.abc import Sequence
+from random import Random
 
 import regex
 import tokenizers
@@ -11,21 +12,30 @@ from torch import nn
 from framevec._util.progress import Progress
 from framevec.data import Example
 from framevec.data.text import find_units
+from framevec.formats import read
 from framevec.learn.config import Options
+from framevec.learn.encoder_names import names_an_encoder
+from framevec.learn.lm.checkpoints import Run
+from framevec.learn.lm.contexts import elmo_of
+from framevec.learn.lm.pretraining import pretrained_on
+from framevec.learn.lm.sentences import Sentences
 from framevec.learn.networks.encoder import Encoder
 from framevec.learn.networks.lstm import Lstm, learn_subwords
+from framevec.learn.networks.on_vectors import OnElmo, OnEncoder, on_static
 from framevec.learn.networks.pretrained import Checkpoint
+from framevec.words.settings import Settings
+from framevec.words.vectors import WordVectors
 
 log = logging.getLogger(__name__)
 
 SAMPLE = 2000
+MAX_LOG_LINES = 50_000
 ENGLISH_SHARE = 0.66
-"""Of the letters outside slots, the share in words that the English vocabulary has whole."""
+"""The least `english_share` of English data."""
 FOREIGN_SCRIPT_SHARE = 0.05
 INSIDE_WORDS_SHARE = 0.01
-"""Of the spans, the share with an edge inside a word that is more than slips of the mouse."""
+"""Of the spans, the share with an edge inside a word that is more than annotation slips."""
 
-_WORD = regex.compile(r"[\p{L}\p{M}]+")
 _FOREIGN_LETTER = regex.compile(r"(?V1)[\p{L}--\p{Latin}]")
 
 
@@ -39,12 +49,13 @@ def default_reader(examples: Sequence[Example]) -> str:
 
 
 def english_share(examples: Sequence[Example]) -> float:
-    # Slot values are left out, as names come from any language.
+    """Of the letters outside slots, the share in words that the English vocabulary has whole."""
     words = [
-        word[0].lower()
+        word
         for example in examples
-        for word in _WORD.finditer(example.text)
-        if not any(span.start <= word.start() < span.end for span in example.slots)
+        for start, end in find_units(example.text)
+        if (word := example.text[start:end].lower())[0].isalpha()
+        and not any(span.start <= start < span.end for span in example.slots)
     ]
     vocabulary = Checkpoint("english").tokenizer()
     known = sum(len(word) for word in words if vocabulary.token_to_id(word) is not None)
@@ -52,6 +63,7 @@ def english_share(examples: Sequence[Example]) -> float:
 
 
 def has_spans_inside_words(examples: Sequence[Example]) -> bool:
+    """Whether the tagger must label single characters, as for Korean with its particles."""
     spans = inside = 0
     for example in examples:
         units = find_units(example.text) if example.slots else []
@@ -64,16 +76,44 @@ def has_spans_inside_words(examples: Sequence[Example]) -> bool:
 
 
 def text_encoder(name: str, texts: Sequence[str], options: Options, progress: Progress) -> Encoder:
-    if not (options.vectors or options.adapt):
-        return open_encoder(name, texts)
-    from framevec.learn.starting_points import adapted, on_vectors
-
+    """The encoder for training on `texts`: on word vectors, adapted to logs, or as it comes."""
     if options.vectors:
-        return on_vectors(options.vectors, texts, options.freeze)
-    return adapted(name, texts, options.adapt, options.seed, progress)
+        return _on_vectors(options.vectors, texts, options.freeze)
+    return _adapted(name, texts, options, progress) if options.adapt else open_encoder(name, texts)
+
+
+def _on_vectors(name: str, texts: Sequence[str], freeze: bool) -> Encoder:
+    if not names_an_encoder(name):
+        vectors = WordVectors.load(name)
+        if vectors.context is None:
+            return on_static(vectors, texts, freeze)
+        if network := elmo_of(vectors):
+            return OnElmo(network, freeze)
+    return OnEncoder(open_encoder(name, texts), freeze)
+
+
+def _adapted(name: str, texts: Sequence[str], options: Options, progress: Progress) -> Encoder:
+    """The encoder after masked-language training on the logs (Gururangan et al. 2020)."""
+    lines = list(dict.fromkeys(example.text for example in read(options.adapt).for_training()))
+    if len(lines) > MAX_LOG_LINES:
+        log.info(
+            f"Adapting to {MAX_LOG_LINES:,} of the {len(lines):,} distinct lines. "
+            "`framevec words train --method bert` takes any number."
+        )
+        lines = Random(options.seed).sample(lines, MAX_LOG_LINES)
+
+    def adapting(stage: str, done: int, total: int) -> None:
+        progress("Adapting", done, total)
+
+    settings = Settings.for_method("bert", base=name, seed=options.seed)
+    with pretrained_on(Sentences(lines), settings, Run(), adapting) as (folder, training):
+        encoder = open_encoder(str(folder), texts)
+    encoder.revision = training["revision"]
+    return encoder
 
 
 def open_encoder(name: str, texts: Sequence[str]) -> Encoder:
+    """A new LSTM, or a pretrained encoder with a token for each character of the texts."""
     if name == "lstm":
         return Lstm(learn_subwords(texts))
     encoder = Checkpoint(name).encoder()

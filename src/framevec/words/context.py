@@ -1,4 +1,4 @@
-"""Vectors of words where they stand, from a network that reads the whole sentence."""
+"""Contextual word vectors, from a network that reads the whole sentence."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,10 +12,12 @@ from framevec.data import DataError, ModelError
 from framevec.runtime.network import Network, on_every_core
 from framevec.runtime.storage import ModelFiles
 from framevec.runtime.tokenizer import Tokenizer
-from framevec.words.vectors import Use
+from framevec.words.embeddings import Use
 
 
 class ContextReader(ABC):
+    """Maps a word in a text to its tokens, and those to a network's states."""
+
     def __init__(self, tokenizer: tokenizers.Tokenizer, window: int, nbytes: int) -> None:
         self.tokenizer = Tokenizer(tokenizer).backend  # Set up as the runtime sets it up.
         self.window = window
@@ -78,9 +80,8 @@ class SavedContext(ContextReader):
     def inputs(self, ids: list[int]) -> np.ndarray:
         if self.spelled:
             return self._network([ids])[1][0]
-        return (
-            self._parts.array("context-embeddings")[ids] * self._parts.array("context-scales")[ids]
-        )
+        table, scales = map(self._parts.array, ("context-embeddings", "context-scales"))
+        return table[ids] * scales[ids]
 
     @cached_property
     def _parts(self) -> ModelFiles:

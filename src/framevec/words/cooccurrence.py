@@ -10,25 +10,25 @@ import numpy as np
 
 from framevec._util.progress import Progress
 from framevec.words.corpus import LINE_END, RARE, Corpus
-from framevec.words.rows import kernel, step
-from framevec.words.runs import in_threads
-from framevec.words.scratch import Scratch
+from framevec.words.disk_array import DiskArray
+from framevec.words.epochs import in_threads
+from framevec.words.simd import kernel, step
 
 PAIR = np.dtype([("first", "<i4"), ("second", "<i4"), ("weight", "<f4")])
 """Two word ids, the lower first, and the sum of 1 / distance over the times that they meet."""
 
-MEETINGS_AT_ONCE = 1 << 22
+PAIRS_AT_ONCE = 1 << 22
 
 
-def count_pairs(corpus: Corpus, window: int, threads: int, progress: Progress) -> Scratch:
+def count_pairs(corpus: Corpus, window: int, threads: int, progress: Progress) -> DiskArray:
     """Every PAIR once, in an order as good as random."""
-    block = max(MEETINGS_AT_ONCE // window, 1)
+    block = max(PAIRS_AT_ONCE // window, 1)
     blocks = len(corpus.ids.spans(block))
     shards = blocks
-    spilled, pairs = Scratch(PAIR), Scratch(PAIR)
+    spilled, pairs = DiskArray(PAIR), DiskArray(PAIR)
 
     def spill(job: tuple[np.ndarray, int]) -> np.ndarray:
-        grouped, bounds = _by_shard(_summed(_meetings(*job, window)), shards)
+        grouped, bounds = _by_shard(_summed(_window_pairs(*job, window)), shards)
         return spilled.append(grouped).start + bounds
 
     def gather(shard: int) -> np.ndarray:
@@ -55,7 +55,7 @@ def _overlapping(corpus: Corpus, size: int, window: int) -> Iterator[tuple[np.nd
 
 
 @kernel
-def _meetings(ids: np.ndarray, start: int, window: int) -> np.ndarray:
+def _window_pairs(ids: np.ndarray, start: int, window: int) -> np.ndarray:
     """A pair for each word from `start` on with each word before it in its window and line."""
     pairs, count = np.empty((len(ids) - start) * window, PAIR), 0
     for position in range(start, len(ids)):

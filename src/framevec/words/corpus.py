@@ -9,8 +9,9 @@ import numpy as np
 
 from framevec._util.progress import Progress, silent
 from framevec.data import DataError
+from framevec.words.disk_array import DiskArray
 from framevec.words.encoding import LINE_END, encode
-from framevec.words.scratch import Scratch
+from framevec.words.settings import AnyPath
 from framevec.words.tokens import UNSPACED, Tokenizer
 
 log = logging.getLogger(__name__)
@@ -23,23 +24,26 @@ BLOCK = 1 << 18
 
 @dataclass(frozen=True)
 class Corpus:
+    """A vocabulary in memory, and the text as its ids on disk."""
+
     words: list[str]
     """The vocabulary, commonest word first. A word's id is its place here."""
     counts: np.ndarray
-    ids: Scratch
+    ids: DiskArray
     """The whole text as word ids, RARE and LINE_END. Lines without a word are left out."""
     tokenizer: Tokenizer
 
     @classmethod
     def read(
         cls,
-        paths: Sequence[Path],
+        paths: Sequence[AnyPath],
         min_count: int = 5,
         tokenizer: Tokenizer | None = None,
         progress: Progress = silent,
     ) -> "Corpus":
+        """Tokenise text files. A word that occurs under `min_count` times becomes RARE."""
         tokenizer = tokenizer or Tokenizer()
-        seen, ids = encode(paths, tokenizer, progress)
+        seen, ids = encode([*map(Path, paths)], tokenizer, progress)
         counts = np.zeros(len(seen) + 1, np.int64)
         for block in ids.blocks(BLOCK):
             np.add.at(counts, block, 1)

@@ -1,8 +1,8 @@
-"""Text files as numbers, one for each distinct word in order of appearance.
+"""Text files as word ids, numbered in order of first appearance.
 
 Tokenising is slow and lives in Python, but a text repeats itself. So a kernel reduces each piece
 of text to its distinct chunks between spaces, only the chunks never met before are tokenised, and
-another kernel spells the piece out again in word ids.
+another kernel expands the piece into word ids.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,9 +13,9 @@ import numpy as np
 
 from framevec._util.progress import Progress
 from framevec.data import DataError
+from framevec.words.disk_array import DiskArray
 from framevec.words.io.text import as_text, decompressed, utf8
-from framevec.words.rows import kernel
-from framevec.words.scratch import Scratch
+from framevec.words.simd import kernel
 from framevec.words.tokens import Tokenizer
 
 LINE_END = -1
@@ -30,9 +30,9 @@ _SPACE, _NEWLINE = b" \n"
 
 def encode(
     paths: Sequence[Path], tokenizer: Tokenizer, progress: Progress
-) -> tuple[list[str], Scratch]:
+) -> tuple[list[str], DiskArray]:
     """The distinct words, and the text as their places and LINE_END, without its empty lines."""
-    chunks, ids, previous = _ChunkIds(tokenizer), Scratch(np.int32), LINE_END
+    chunks, ids, previous = _ChunkIds(tokenizer), DiskArray(np.int32), LINE_END
     # All sizes first, so that a missing file is noticed before the others are read.
     for path, size in [(path, path.stat().st_size) for path in paths]:
         stage = f"Reading {path.name}"
@@ -41,7 +41,7 @@ def encode(
                 codes, distinct = _number_chunks(np.frombuffer(piece + b" ", np.uint8))
                 packed = [_pack(LINE_END), *map(chunks.__getitem__, distinct.tobytes().split())]
                 sizes = np.fromiter(map(len, packed), np.int64) // 4
-                block = _spell(codes, np.frombuffer(b"".join(packed), "<i4"), sizes, previous)
+                block = _expand(codes, np.frombuffer(b"".join(packed), "<i4"), sizes, previous)
                 previous = int(block[-1]) if len(block) else previous
                 ids.append(block)
                 progress(stage, file.tell() if size else 0, size)
@@ -125,7 +125,9 @@ def _number_chunks(text: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 @kernel
-def _spell(codes: np.ndarray, word_ids: np.ndarray, sizes: np.ndarray, previous: int) -> np.ndarray:
+def _expand(
+    codes: np.ndarray, word_ids: np.ndarray, sizes: np.ndarray, previous: int
+) -> np.ndarray:
     """Each code replaced by its `sizes[code]` word ids. No LINE_END follows another."""
     ends, total = np.cumsum(sizes), 0
     for code in codes:

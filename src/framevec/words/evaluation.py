@@ -1,23 +1,25 @@
 """Intrinsic quality: analogies, word pairs, unseen words and word-in-context."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from framevec.data import DataError
+from framevec.words.embeddings import Embeddings, unit
 from framevec.words.io.wordsets import Analogy, Pair, WordSets
 from framevec.words.tokens import folded
-from framevec.words.vectors import WordVectors, unit
 from framevec.words.wic import WicScore
 
 _COSINES_AT_ONCE = 1 << 23
-_MOST_MISSPELLINGS = 500
+_MAX_MISSPELLINGS = 500
 _SHORTEST_MISSPELLED = 6
 _NEIGHBOURS = 10
 
 
 class Score(NamedTuple):
+    """An accuracy or a correlation, and how many of a set's items had vectors."""
+
     value: float | None
     """Measured on the covered items alone. None if they are too few."""
     covered: int
@@ -30,9 +32,11 @@ class Score(NamedTuple):
 
 @dataclass(frozen=True)
 class Evaluation:
+    """The scores of one set of vectors. `pairs` are Spearman correlations, by file."""
+
     method: str | None
     analogy: Score
-    sections: dict[str, Score]
+    sections: dict[str, Score] = field(repr=False)
     pairs: dict[str, Score]
     unseen: Score
     """How often a word of the pairs is among the ten nearest to itself with a letter left out."""
@@ -54,7 +58,8 @@ class Evaluation:
         }
 
 
-def evaluate(vectors: WordVectors, sets: WordSets, top: int) -> Evaluation:
+def evaluate(vectors: Embeddings, sets: WordSets, top: int) -> Evaluation:
+    """Score vectors on the sets. Analogies are answered by 3CosAdd among the `top` words."""
     if top < 1:
         raise DataError(f"Analogies need at least the one commonest word, not {top}.")
     marks = _mark_analogies(vectors, sets.analogies, top) if sets.analogies else []
@@ -62,32 +67,32 @@ def evaluate(vectors: WordVectors, sets: WordSets, top: int) -> Evaluation:
     for question, mark in zip(sets.analogies, marks, strict=True):
         sections.setdefault(question.section, []).append(mark)
     return Evaluation(
-        vectors.method,
-        _accuracy(marks),
-        {name: _accuracy(section) for name, section in sections.items()},
-        {name: _agreement(vectors, pairs) for name, pairs in sets.pairs.items()},
-        _accuracy(_mark_misspellings(vectors, sets)),
-        sets.wic.score(vectors) if sets.wic else None,
+        method=vectors.method,
+        analogy=_accuracy(marks),
+        sections={name: _accuracy(section) for name, section in sections.items()},
+        pairs={name: _spearman(vectors, pairs) for name, pairs in sets.pairs.items()},
+        unseen=_accuracy(_mark_misspellings(vectors, sets)),
+        wic=sets.wic.score(vectors) if sets.wic else None,
     )
 
 
-def _mark_misspellings(vectors: WordVectors, sets: WordSets) -> list[bool | None]:
-    """None where the word is unknown, or its misspelling is known or gets no vector."""
+def _mark_misspellings(vectors: Embeddings, sets: WordSets) -> list[bool | None]:
+    """Whether each word is near its misspelling. None if there is no such pair of vectors."""
     listed = {word for pairs in sets.pairs.values() for pair in pairs for word in pair[:2]}
     words = sorted(word for word in listed if len(word) >= _SHORTEST_MISSPELLED)
 
     def mark(word: str) -> bool | None:
-        slip = word[: len(word) // 2] + word[len(word) // 2 + 1 :]
-        if (row := vectors.row(word)) is None or slip in vectors:
+        typo = word[: len(word) // 2] + word[len(word) // 2 + 1 :]
+        if (row := vectors.row(word)) is None or typo in vectors:
             return None
-        if (vector := vectors.get(slip)) is None:
+        if (vector := vectors.get(typo)) is None:
             return None
         return vectors.words[row] in dict(vectors.nearest(vector, _NEIGHBOURS))
 
-    return [mark(word) for word in words[:: len(words) // _MOST_MISSPELLINGS + 1]]
+    return [mark(word) for word in words[:: len(words) // _MAX_MISSPELLINGS + 1]]
 
 
-def _mark_analogies(vectors: WordVectors, questions: list[Analogy], top: int) -> list[bool | None]:
+def _mark_analogies(vectors: Embeddings, questions: list[Analogy], top: int) -> list[bool | None]:
     """Whether each is answered rightly, or None if a word of it is not among the `top`.
 
     Case is ignored: a word stands for its commonest form, and any form of the answer is right.
@@ -118,7 +123,7 @@ def _accuracy(marks: list[bool | None]) -> Score:
     return Score(marks.count(True) / covered if covered else None, covered, len(marks))
 
 
-def _agreement(vectors: WordVectors, pairs: list[Pair]) -> Score:
+def _spearman(vectors: Embeddings, pairs: list[Pair]) -> Score:
     """Spearman's correlation between the given scores and the cosines. Case is ignored."""
 
     def vector(word: str) -> np.ndarray | None:

@@ -3,15 +3,14 @@
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import islice
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from framevec.data import DataError, Dataset
+from framevec.words.embeddings import Embeddings, unit
 from framevec.words.tokens import folded
-from framevec.words.vectors import WordVectors, unit
 
 log = logging.getLogger(__name__)
 
@@ -30,8 +29,9 @@ _Match = tuple[int, str, float]
 """The row of a word, the value that it is like, and a score."""
 
 
-@dataclass(frozen=True)
-class Proposal:
+class Proposal(NamedTuple):
+    """A word for a slot's lookup table: a further value, or another spelling of a known one."""
+
     slot: str
     kind: Kind
     value: str
@@ -40,8 +40,11 @@ class Proposal:
     score: float
 
 
-def expand(dataset: Dataset, vectors: WordVectors, k: int = 10) -> list[Proposal]:
-    """For each slot, up to `k` words that are used like its values, and `k` other spellings."""
+def expand(dataset: Dataset, vectors: Embeddings, k: int = 10) -> list[Proposal]:
+    """For each slot, up to `k` words that are used like its values, and `k` other spellings.
+
+    A slot's values are those of its spans and its lookup table. The data set is not changed.
+    """
     if k < 1:
         raise DataError(f"Ask for at least one proposal, not {k}.")
     if not (slots := _values_by_slot(dataset)):
@@ -56,21 +59,21 @@ def expand(dataset: Dataset, vectors: WordVectors, k: int = 10) -> list[Proposal
             continue
         taken = {folded(word) for value in values for word in vectors.tokenizer(value)}
         spellings = _spellings(known, candidates, vectors)
-        proposals += islice(_unheard_of(slot, "spelling", spellings, taken, vectors), k)
+        proposals += islice(_new_proposals(slot, "spelling", spellings, taken, vectors), k)
         further = _further_values(known, candidates)
-        proposals += islice(_unheard_of(slot, "value", further, taken, vectors), k)
+        proposals += islice(_new_proposals(slot, "value", further, taken, vectors), k)
     return proposals
 
 
-def _unheard_of(
-    slot: str, kind: Kind, matches: Iterable[_Match], taken: set[str], vectors: WordVectors
+def _new_proposals(
+    slot: str, kind: Kind, matches: Iterable[_Match], taken: set[str], vectors: Embeddings
 ) -> Iterator[Proposal]:
     """Propose the matches that are not yet `taken`, and take them."""
     for row, like, score in matches:
         word = folded(vectors.words[row])
         if not _is_taken(word, taken):
             taken.add(word)
-            yield Proposal(slot, kind, vectors.words[row], like, score)
+            yield Proposal(slot, kind, value=vectors.words[row], like=like, score=score)
 
 
 def _values_by_slot(dataset: Dataset) -> dict[str, Counter[str]]:
@@ -83,7 +86,7 @@ def _values_by_slot(dataset: Dataset) -> dict[str, Counter[str]]:
     return slots
 
 
-def _embed(value: str, vectors: WordVectors) -> np.ndarray | None:
+def _embed(value: str, vectors: Embeddings) -> np.ndarray | None:
     """The mean direction of a value's words, if each of them has a vector."""
     found = [vectors.get(word) for word in vectors.tokenizer(value)]
     known = [vector for vector in found if vector is not None]
@@ -92,7 +95,7 @@ def _embed(value: str, vectors: WordVectors) -> np.ndarray | None:
 
 def _further_values(known: dict[str, np.ndarray], candidates: np.ndarray) -> Iterator[_Match]:
     """All words, those nearest to the values first."""
-    # The mean of several words drifts from what they name, so single words speak where they can.
+    # The mean of several words drifts from what they name, so single words are preferred.
     single = [value for value in known if len(value.split()) == 1]
     values = single if len(single) >= _SUPPORT else list(known)
     matrix = np.array([known[value] for value in values])
@@ -106,16 +109,16 @@ def _further_values(known: dict[str, np.ndarray], candidates: np.ndarray) -> Ite
 
 
 def _spellings(
-    known: dict[str, np.ndarray], candidates: np.ndarray, vectors: WordVectors
+    known: dict[str, np.ndarray], candidates: np.ndarray, vectors: Embeddings
 ) -> list[_Match]:
-    """The rows that are near a value, much rarer, and a typing slip away from it, best first."""
+    """The rows that are near a value, much rarer, and one typo away from it, best first."""
     found = []
     count = min(_SPELLING_NEIGHBOURS, len(candidates))
     matrix = np.array(list(known.values()))
     for value, cosines in zip(known, _cosines(matrix, candidates), strict=True):
         rare = _SPELLING_RARITY * (vectors.row(value) or 0)
         for row in np.argpartition(cosines, -count)[-count:]:
-            if row > rare and is_slip(folded(vectors.words[row]), folded(value)):
+            if row > rare and is_typo(folded(vectors.words[row]), folded(value)):
                 found.append((row, value, float(cosines[row])))
     return sorted(found, key=lambda each: -each[2])
 
@@ -125,7 +128,7 @@ def _cosines(values: np.ndarray, candidates: np.ndarray) -> Iterator[np.ndarray]
         yield from values[start : start + _VALUES_AT_ONCE] @ candidates.T
 
 
-def is_slip(word: str, value: str) -> bool:
+def is_typo(word: str, value: str) -> bool:
     """Whether one character is added, dropped or changed, or two have swapped places.
 
     Short words, numbers and words with another first letter are mostly other words.

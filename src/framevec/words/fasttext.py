@@ -8,10 +8,10 @@ from scipy import sparse
 from framevec._util.progress import Progress
 from framevec.words import word2vec
 from framevec.words.corpus import Corpus
-from framevec.words.rows import floats
-from framevec.words.runs import Trained
+from framevec.words.epochs import Trained
 from framevec.words.settings import Settings
-from framevec.words.subwords import Subwords, find_keys, ngram_keys
+from framevec.words.simd import floats
+from framevec.words.subwords import Subwords, find, ngram_keys
 
 log = logging.getLogger(__name__)
 
@@ -20,6 +20,7 @@ _NOISE_POWER = 0.5
 
 
 def train(corpus: Corpus, settings: Settings, progress: Progress) -> Trained:
+    """Train the words and their n-grams. A word's vector is the mean of its parts."""
     keys, parts, starts = decompose(corpus.words)
     model = word2vec.new_model(parts, starts, settings)
     losses = word2vec.fit(model, corpus, _NOISE_POWER, settings, progress)
@@ -41,9 +42,9 @@ def decompose(words: list[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     if len(known) > MAX_NGRAMS:
         log.info(f"Kept the {MAX_NGRAMS:,} most widely used of {len(known):,} n-grams.")
         known = np.sort(known[np.argsort(-uses, kind="stable")[:MAX_NGRAMS]])
-    found, places = find_keys(known, keys)
+    places = find(known, keys)
     themselves = np.arange(len(words), dtype=np.int32)
-    owners = np.concatenate([themselves, owners[found]])
-    parts = np.concatenate([themselves, len(words) + places], dtype=np.int32)
+    owners = np.concatenate([themselves, owners[places >= 0]])
+    parts = np.concatenate([themselves, len(words) + places[places >= 0]], dtype=np.int32)
     starts = np.append(0, np.cumsum(np.bincount(owners)))
     return known, parts[np.argsort(owners, kind="stable")], starts

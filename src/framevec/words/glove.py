@@ -9,9 +9,9 @@ import numpy as np
 from framevec._util.progress import Progress
 from framevec.words.cooccurrence import count_pairs
 from framevec.words.corpus import Corpus
-from framevec.words.rows import dot, floats, kernel, load, prefetch, random_table, step, store
-from framevec.words.runs import Lesson, Trained, run_epochs
+from framevec.words.epochs import Batch, Trained, run_epochs
 from framevec.words.settings import Settings
+from framevec.words.simd import dot, floats, kernel, load, prefetch, random_table, step, store
 
 BLOCK = 1 << 16
 _WEIGHT_POWER = 0.75
@@ -21,14 +21,15 @@ BIAS, BIAS_SQUARES, VECTOR_SQUARES = range(3)
 
 
 def train(corpus: Corpus, settings: Settings, progress: Progress) -> Trained:
+    """Count co-occurrences and fit them. A word's vector is the sum of its two."""
     pairs = count_pairs(corpus, settings.window, settings.threads, progress)
     # Word w has row 2w as a word and row 2w + 1 as a context.
     vectors = random_table(2 * len(corpus.words), settings.dim, 0.5 / settings.dim, settings.seed)
     scalars = np.ones((len(vectors), 3), np.float32)
     scalars[:, BIAS] = 0
 
-    def learn(lesson: Lesson) -> tuple[float, int]:
-        return learn_pairs(vectors, scalars, pairs[lesson.span], settings)
+    def learn(batch: Batch) -> tuple[float, int]:
+        return learn_pairs(vectors, scalars, pairs[batch.span], settings)
 
     losses = run_epochs(learn, pairs.spans(BLOCK), settings, progress)
     both = floats(vectors)[:, : settings.dim]
@@ -67,13 +68,13 @@ def _descend(
         for side in range(1 + (first[n] != second[n])):
             one, other = np.uint64(2 * first[n] + side), np.uint64(2 * second[n] + 1 - side)
             left, right = load(vectors, one), load(vectors, other)
-            miss = dot(left, right) + scalars[one, BIAS] + scalars[other, BIAS] - goals[n]
-            slope = weights[n] * miss
+            error = dot(left, right) + scalars[one, BIAS] + scalars[other, BIAS] - goals[n]
+            slope = weights[n] * error
             left_step = _adapt(scalars, one, slope, share * dot(right, right))
             right_step = _adapt(scalars, other, slope, share * dot(left, left))
             store(vectors, one, left - rate * left_step * right)
             store(vectors, other, right - rate * right_step * left)
-            loss += slope * miss
+            loss += slope * error
             steps += 1
     return loss / 2, steps
 

@@ -1,10 +1,9 @@
-"""Latent semantic analysis: the truncated SVD of a weighted word-document matrix A.
+"""LSA (Deerwester et al. 1990): the truncated SVD of a tf-idf word-document matrix A.
 
-A line is a document. Subspace iteration needs only the product A Aᵀ Q, which is a sum over
-documents. So A streams from disk, and nothing in memory grows with the number of documents.
+A line is a document. Subspace iteration (Halko et al. 2011) needs only the product A Aᵀ Q, which is
+a sum over documents. So A streams from disk, and memory does not grow with their number.
 """
 
-from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -13,7 +12,10 @@ import numpy as np
 from framevec._util.progress import Progress
 from framevec.data import DataError
 from framevec.words.corpus import LINE_END, Corpus
-from framevec.words.rows import (
+from framevec.words.disk_array import DiskArray
+from framevec.words.epochs import Trained, in_threads, report_loss
+from framevec.words.settings import Settings
+from framevec.words.simd import (
     floats,
     kernel,
     load,
@@ -24,21 +26,18 @@ from framevec.words.rows import (
     store,
     zeros,
 )
-from framevec.words.runs import Trained, in_threads, report_loss
-from framevec.words.scratch import Scratch
-from framevec.words.settings import Settings
 
 ENTRY = np.dtype([("word", "<i4"), ("count", "<f4")])
 """A cell of the matrix. The cells of a document are followed by one whose word is LINE_END."""
 
 _EXTRA_DIRECTIONS = 10  # Beyond those asked for, to make the last ones converge.
-_MOST_THREADS = 8  # Each needs a table of its own.
+_MAX_THREADS = 8  # Each needs a table of its own.
 _AHEAD = 8  # How many cells before their use rows are prefetched.
 _NEGLIGIBLE = 1e-5  # Of the largest eigenvalue. Anything smaller is rounding error.
 
 
 class Documents(NamedTuple):
-    entries: Scratch
+    entries: DiskArray
     spans: list[slice]
     """Blocks of whole documents."""
     total: int
@@ -46,6 +45,7 @@ class Documents(NamedTuple):
 
 
 def train(corpus: Corpus, settings: Settings, progress: Progress) -> Trained:
+    """The word vectors U √S, after one subspace iteration for each epoch."""
     documents = count_documents(corpus, settings.threads)
     if (most := min(documents.total, len(corpus.words))) < settings.dim:
         raise DataError(
@@ -54,28 +54,26 @@ def train(corpus: Corpus, settings: Settings, progress: Progress) -> Trained:
         )
     width = padded(settings.dim + _EXTRA_DIRECTIONS)
     basis = random_table(len(corpus.words), width, 1, settings.seed)
-    sums = [new_table(len(basis), width) for _ in range(min(settings.threads, _MOST_THREADS))]
+    sums = [new_table(len(basis), width) for _ in range(min(settings.threads, _MAX_THREADS))]
     product, losses = floats(sums[0]), []
     product[:] = floats(basis)
     for epoch in range(1, settings.epochs + 1):
         np.matmul(product, _orthonormaliser(product), out=floats(basis))
         _multiply(documents, basis, sums)
-        energies, directions = np.linalg.eigh(_inner(floats(basis), product))
-        energies, directions = (
-            energies[::-1][: settings.dim],
-            directions[:, ::-1][:, : settings.dim],
-        )
+        rising, axes = np.linalg.eigh(_inner(floats(basis), product))
+        eigenvalues, directions = rising[::-1][: settings.dim], axes[:, ::-1][:, : settings.dim]
         # Documents have length 1, so this is the share of the matrix that the vectors miss.
-        losses.append(max(1 - float(energies.sum()) / documents.total, 0))
+        losses.append(max(1 - float(eigenvalues.sum()) / documents.total, 0))
         report_loss(losses, settings)
         progress("Training", epoch, settings.epochs)
     # The product is U S² in these directions, one iteration ahead of the basis. Keep U √S.
-    scales = np.where(energies > _NEGLIGIBLE * energies[0], energies, np.inf) ** -0.75
+    scales = np.where(eigenvalues > _NEGLIGIBLE * eigenvalues[0], eigenvalues, np.inf) ** -0.75
     return Trained(product @ (directions * scales).astype(np.float32), losses)
 
 
 def count_documents(corpus: Corpus, threads: int) -> Documents:
-    entries, spans = Scratch(ENTRY), []
+    """The sparse matrix of 1 + log count on disk, and each word's squared idf."""
+    entries, spans = DiskArray(ENTRY), []
     frequencies = np.zeros(len(corpus.words) + 1, np.int64)
     tally = partial(_tally, vocabulary=len(corpus.words))
     for block in in_threads(tally, corpus.whole_lines(), threads):
@@ -111,11 +109,8 @@ def _orthonormaliser(matrix: np.ndarray) -> np.ndarray:
 
 def _inner(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """leftᵀ right in double precision, without a double-precision copy of either."""
-
-    def slabs(matrix: np.ndarray) -> Iterator[np.ndarray]:
-        return (matrix[at : at + 4096].astype(np.float64) for at in range(0, len(matrix), 4096))
-
-    return np.sum([a.T @ b for a, b in zip(slabs(left), slabs(right), strict=True)], axis=0)
+    slabs = [slice(at, at + 4096) for at in range(0, len(left), 4096)]
+    return np.sum([left[s].astype(np.float64).T @ right[s].astype(np.float64) for s in slabs], 0)
 
 
 @kernel

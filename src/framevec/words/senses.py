@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable, Iterator
-from os import PathLike
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -11,9 +10,10 @@ import regex
 
 from framevec._util.sampling import sampled
 from framevec.data import DataError
+from framevec.words.embeddings import Embeddings, Use, unit
 from framevec.words.io.text import numbered_lines, sentences
+from framevec.words.settings import AnyPath
 from framevec.words.tokens import UNSPACED
-from framevec.words.vectors import Use, WordVectors, unit
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +24,8 @@ _REACH = 300
 
 
 class SimilarUse(NamedTuple):
+    """A use of a word, its cosine with the given one, and its `file:line`."""
+
     text: str
     start: int
     end: int
@@ -32,13 +34,14 @@ class SimilarUse(NamedTuple):
 
 
 def similar_uses(
-    vectors: WordVectors,
-    word: str,
-    context: str,
-    corpus: Iterable[str | PathLike[str]] = (),
-    k: int = 10,
+    vectors: Embeddings, word: str, context: str, corpus: Iterable[AnyPath] = (), k: int = 10
 ) -> list[SimilarUse]:
-    """The `k` nearest uses in `corpus`, or else in the text that the vectors were trained on."""
+    """The `k` sentences that use `word` most as `context` does, by contextual vectors.
+
+    They come from the files in `corpus`, or else from those that the vectors were trained on.
+
+    >>> similar_uses(bert, "play", "a Broadway play", corpus=["wiki.txt"], k=5)
+    """
     if k < 1:
         raise DataError(f"Ask for at least one neighbour, not {k}.")
     if not vectors.context:
@@ -47,7 +50,10 @@ def similar_uses(
     if not word.strip() or not (found := pattern.search(context)):
         raise DataError(f"The context does not have the word {word!r}.")
     paths = [Path(path) for path in corpus] or _own_corpus(vectors)
-    if not (sources := _sample(_uses(pattern, word, paths))):
+    kept, seen = sampled(_uses(pattern, word, paths), MAX_USES, Random(0))
+    if seen > MAX_USES:
+        log.info(f"Reading a sample of {MAX_USES:,} of the {seen:,} sentences with the word.")
+    if not (sources := dict(reversed(kept))):
         raise DataError(f"No sentence in {', '.join(map(str, paths))} has the word {word!r}.")
     read = unit(vectors.in_context([Use(context, *found.span()), *sources]))
     scored = zip(sources.items(), (read[1:] @ read[0]).tolist(), strict=True)
@@ -60,7 +66,7 @@ def _whole_word(word: str) -> regex.Pattern[str]:
     return regex.compile(edged, regex.IGNORECASE)
 
 
-def _own_corpus(vectors: WordVectors) -> list[Path]:
+def _own_corpus(vectors: Embeddings) -> list[Path]:
     paths = [Path(path) for path in vectors.training.get("corpus", ())]
     if not paths or not all(path.is_file() for path in paths):
         raise DataError("These vectors' own text is not here. Name one to search with --corpus.")
@@ -77,10 +83,3 @@ def _uses(pattern: regex.Pattern[str], word: str, paths: list[Path]) -> Iterator
                     cut = max(found.start() - _REACH, 0)
                     text = sentence[cut : found.end() + _REACH]
                     yield Use(text, found.start() - cut, found.end() - cut), f"{path}:{number}"
-
-
-def _sample(uses: Iterable[tuple[Use, str]]) -> dict[Use, str]:
-    kept, seen = sampled(uses, MAX_USES, Random(0))
-    if seen > MAX_USES:
-        log.info(f"Reading a sample of {MAX_USES:,} of the {seen:,} sentences with the word.")
-    return dict(reversed(kept))

@@ -1,19 +1,17 @@
-"""Counting a corpus's n-grams, and turning the counts into probabilities."""
+"""Counting n-grams, and interpolated modified Kneser-Ney smoothing (Chen and Goodman 1998)."""
 
 import logging
-from enum import StrEnum
-from os import PathLike
-from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, get_args
 
 import numpy as np
 
 from framevec._util.errors import require_extra, unknown_name
 from framevec._util.progress import Progress, silent
 from framevec.data import DataError
-from framevec.words.ngrams import END, MARKS, MAX_ORDER, NEVER, START, UNKNOWN, Level, NgramModel
-from framevec.words.runs import Stopwatch
-from framevec.words.settings import check_limits
+from framevec.words.backoff import END, MARKS, MAX_ORDER, NEVER, START, UNKNOWN, Level
+from framevec.words.epochs import Stopwatch
+from framevec.words.ngrams import NgramModel
+from framevec.words.settings import AnyPath, Smoothing, checked
 from framevec.words.tokens import Tokenizer
 
 if TYPE_CHECKING:
@@ -26,11 +24,6 @@ MAX_NGRAMS = 600_000_000
 _PLAIN_DISCOUNTS = 0.5, 1.0, 1.5
 
 
-class Smoothing(StrEnum):
-    KNESER_NEY = "kneser-ney"
-    COUNTS = "counts"
-
-
 class _Counted(NamedTuple):
     keys: np.ndarray
     counts: np.ndarray
@@ -39,24 +32,30 @@ class _Counted(NamedTuple):
 
 
 def train_ngrams(
-    *paths: str | PathLike[str],
+    *paths: AnyPath,
     order: int = 3,
-    smoothing: str = Smoothing.KNESER_NEY,
+    smoothing: Smoothing = "kneser-ney",
     min_count: int = 1,
     tokenizer: Tokenizer | None = None,
     progress: Progress = silent,
 ) -> NgramModel:
-    """A line is a sentence, and a word under `min_count` is counted as `<unk>`."""
+    """Build a language model of n-grams of up to `order` words from text files.
+
+    A line is a sentence, and a word that occurs under `min_count` times is counted as `<unk>`.
+    "counts" gives relative frequencies, with no smoothing.
+
+    >>> train_ngrams("logs.txt", order=3).save("lm")
+    """
     require_extra("words", "numba")
     from framevec.words.corpus import Corpus
 
-    if smoothing not in list(Smoothing):
-        raise unknown_name("smoothing", smoothing, map(str, Smoothing))
+    if smoothing not in get_args(Smoothing):
+        raise unknown_name("smoothing", smoothing, get_args(Smoothing))
     if order not in range(1, MAX_ORDER + 1):
         raise DataError(f"--order must be from 1 to {MAX_ORDER}, not {order}.")
-    check_limits("min_count", min_count)
+    min_count = checked("min_count", min_count)
     stopwatch = Stopwatch()
-    corpus = Corpus.read([Path(path) for path in paths], min_count, tokenizer, progress)
+    corpus = Corpus.read(paths, min_count, tokenizer, progress)
     if len(corpus.ids) * order > MAX_NGRAMS:
         raise DataError(
             f"The text has {len(corpus.ids):,} words, and at order {order} the limit is "
@@ -64,9 +63,9 @@ def train_ngrams(
         )
     words = [*MARKS, *(word for word in corpus.words if word not in MARKS)]
     counted = _count(_sentences(corpus, words), len(words), order, progress)
-    levels = _estimate(counted, len(words), smoothing == Smoothing.KNESER_NEY)
-    training = {"smoothing": str(smoothing), "min_count": min_count, **stopwatch.read()}
-    return NgramModel(words, levels, corpus.tokenizer, training)
+    levels = _estimate(counted, len(words), smoothing == "kneser-ney")
+    training = {"smoothing": smoothing, "min_count": min_count, **stopwatch.read()}
+    return NgramModel(words, levels, tokenizer=corpus.tokenizer, training=training)
 
 
 def _sentences(corpus: "Corpus", words: list[str]) -> np.ndarray:
@@ -80,7 +79,8 @@ def _sentences(corpus: "Corpus", words: list[str]) -> np.ndarray:
 
 
 def _count(ids: np.ndarray, vocabulary: int, order: int, progress: Progress) -> list[_Counted]:
-    """`places` holds the place in its level of the n-gram that ends at each word, or -1."""
+    """The distinct n-grams of each length, with their counts."""
+    # `places` holds the place in its level of the n-gram that ends at each word, or -1.
     unigrams = np.bincount(ids, minlength=vocabulary)
     unigrams[START] = 0
     levels, places = [_Counted(np.arange(vocabulary), unigrams, np.zeros(vocabulary, int))], ids
@@ -104,7 +104,7 @@ def _count(ids: np.ndarray, vocabulary: int, order: int, progress: Progress) -> 
 
 
 def _estimate(counted: list[_Counted], vocabulary: int, kneser_ney: bool) -> list[Level]:
-    """Interpolated modified Kneser-Ney, of which plain counts are the case with no discounts."""
+    """Probabilities and back-off weights. Plain counts are Kneser-Ney with no discounts."""
     levels: list[Level] = []
     below = np.array([1 / (vocabulary - 1)])  # Any word but START.
     for length, (keys, counts, suffixes) in enumerate(counted, 1):

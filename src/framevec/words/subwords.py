@@ -1,4 +1,4 @@
-"""Character n-grams, which give a vector to a word that was never seen."""
+"""fastText's character n-grams, which give a vector to a word that was never seen."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,20 +27,23 @@ def ngram_keys(words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     return np.concatenate(keys), np.concatenate(owners)
 
 
-def find_keys(known: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Which keys are among the sorted `known`, and the places there of those that are."""
-    places = np.searchsorted(known, keys).clip(max=len(known) - 1)
-    found = known[places] == keys
-    return found, places[found]
+def find(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """The place of each wanted key among the sorted `keys`, or -1."""
+    if not len(keys):
+        return np.full(len(wanted), -1)
+    places = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+    return np.where(keys[places] == wanted, places, -1)
 
 
 @dataclass(frozen=True)
 class Subwords:
+    """A vector for each character n-gram."""
+
     keys: np.ndarray
     """The hashes of the n-grams that were trained, in rising order."""
     matrix: np.ndarray
 
     def compose(self, word: str) -> np.ndarray | None:
         """The mean vector of a word's known n-grams, if it has any."""
-        _, rows = find_keys(self.keys, ngram_keys([word])[0])
-        return self.matrix[rows].mean(axis=0) if len(rows) else None
+        rows = find(self.keys, ngram_keys([word])[0])
+        return self.matrix[rows[rows >= 0]].mean(axis=0) if (rows >= 0).any() else None

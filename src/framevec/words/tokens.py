@@ -5,20 +5,20 @@ from dataclasses import dataclass
 
 import regex
 
-# Chinese, Japanese, Thai, Lao, Khmer and Burmese put no spaces between words. Without a dictionary
-# the honest unit is the character. Katakana does mark its words, by the change of script.
-_UNSPACED = r"[[\p{Han}\p{Hiragana}\p{Line_Break=Complex_Context}]&&[\p{L}\p{Nl}]]"
-_KATAKANA = r"[\p{Katakana}ー]"
-_SPACED = rf"[\w--{_UNSPACED}--{_KATAKANA}]"
-_WORD = regex.compile(
-    rf"""
-      [\p{{L}}\p{{N}}&&{_SPACED}] {_SPACED}* (?: '{_SPACED}+ )*
-    | {_UNSPACED} \p{{M}}*
-    | {_KATAKANA}+
-    | \p{{Emoji_Presentation}}
-    """,
-    regex.VERBOSE | regex.VERSION1,
+from framevec.data.text import UNSPACED as SCRIPTS
+
+# In a script without spaces, each letter is a word. Katakana and Tibetan do mark their words.
+# Stored vectors depend on this pattern, and `tokenizers` runs it too, so it keeps to both dialects.
+_TAI = r"\p{Tai_Le}\p{New_Tai_Lue}\p{Tai_Tham}\p{Tai_Viet}\p{Ahom}"
+_FROM_THAI_ON = "[\u0e00-\U0003ffff]"  # Settles most letters before any script is looked up.
+_UNSPACED = rf"[{_FROM_THAI_ON}&&[{SCRIPTS}{_TAI}]&&[\p{{L}}\p{{Nl}}]&&[^\p{{Kana}}\p{{Tibt}}]]"
+_KATAKANA = r"\p{Katakana}ー"
+_SPACED = rf"[\w&&[^{_UNSPACED}{_KATAKANA}]]"
+WORD = (
+    rf"[[\p{{L}}\p{{N}}]&&{_SPACED}]{_SPACED}*(?:'{_SPACED}+)*"
+    rf"|{_UNSPACED}\p{{M}}*|[{_KATAKANA}]+|\p{{Emoji_Presentation}}"
 )
+_WORD = regex.compile(WORD, regex.VERSION1)
 UNSPACED = regex.compile(_UNSPACED, regex.VERSION1)
 _LAST_SPACE = regex.compile(r"\s", regex.REVERSE)
 _LAST_BREAK = regex.compile(rf"[[^\w'’\xad\ufeff]{_UNSPACED}]", regex.VERSION1 | regex.REVERSE)
@@ -38,6 +38,12 @@ def _composed(text: str) -> str:
 
 @dataclass(frozen=True)
 class Tokenizer:
+    """Divides a corpus, and any later query, into words.
+
+    >>> Tokenizer()("Don't stop, 東京!")
+    ["don't", 'stop', '東', '京']
+    """
+
     keep_case: bool = False
     pretokenized: bool = False
     """Whether white space alone divides words, so that punctuation is kept."""
@@ -49,6 +55,7 @@ class Tokenizer:
         return _WORD.findall(text)
 
     def spelling(self, text: str) -> str:
+        """The text in NFC with plain apostrophes, and in lower case unless `keep_case`."""
         return _composed(text) if self.keep_case else folded(text)
 
     def last_break(self, text: str) -> int:

@@ -1,4 +1,4 @@
-"""Word-in-context (WiC): whether a word has the same sense in two sentences."""
+"""WiC (Pilehvar and Camacho-Collados 2019): has a word the same sense in two sentences?"""
 
 import re
 from dataclasses import dataclass
@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from framevec.data import DataError
+from framevec.words.embeddings import Embeddings, Use, unit
 from framevec.words.io.text import numbered_lines
-from framevec.words.vectors import Use, WordVectors, unit
 
 _PLACES = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _LABELS = {"T": True, "F": False}
@@ -22,6 +22,8 @@ class Question(NamedTuple):
 
 
 class WicScore(NamedTuple):
+    """How well a threshold on the cosine of two uses tells whether their sense is the same."""
+
     accuracy: float
     """On dev."""
     threshold: float
@@ -38,13 +40,12 @@ class Wic:
     def read(cls, folder: Path) -> "Wic":
         return cls(_read_split(folder, "train"), _read_split(folder, "dev"))
 
-    def score(self, vectors: WordVectors) -> WicScore:
-        cosines, same = _cosines(vectors, self.train), np.array([q.same for q in self.train])
-        threshold = best_threshold(cosines, same)
-        right = (_cosines(vectors, self.dev) > threshold) == [q.same for q in self.dev]
-        return WicScore(
-            float(right.mean()), threshold, float(((cosines > threshold) == same).mean())
-        )
+    def score(self, vectors: Embeddings) -> WicScore:
+        """Choose the threshold on train, and measure the accuracy on dev."""
+        train, dev = _cosines(vectors, self.train), _cosines(vectors, self.dev)
+        threshold = best_threshold(*train)
+        on_dev, on_train = (float(np.mean((c > threshold) == same)) for c, same in (dev, train))
+        return WicScore(accuracy=on_dev, threshold=threshold, train_accuracy=on_train)
 
 
 def best_threshold(cosines: np.ndarray, same: np.ndarray) -> float:
@@ -56,10 +57,12 @@ def best_threshold(cosines: np.ndarray, same: np.ndarray) -> float:
     return float(edges[best : best + 2].mean())
 
 
-def _cosines(vectors: WordVectors, questions: list[Question]) -> np.ndarray:
+def _cosines(vectors: Embeddings, questions: list[Question]) -> tuple[np.ndarray, np.ndarray]:
+    """The cosine of each question's two uses, and its label."""
     uses = list(dict.fromkeys(use for question in questions for use in question[:2]))
     read = dict(zip(uses, unit(vectors.in_context(uses)), strict=True))
-    return np.array([read[first] @ read[second] for first, second, _ in questions], np.float64)
+    cosines = np.array([read[first] @ read[second] for first, second, _ in questions], np.float64)
+    return cosines, np.array([question.same for question in questions])
 
 
 def _read_split(folder: Path, split: str) -> list[Question]:

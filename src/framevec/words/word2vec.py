@@ -11,7 +11,9 @@ import numpy as np
 
 from framevec._util.progress import Progress
 from framevec.words.corpus import LINE_END, Corpus
-from framevec.words.rows import (
+from framevec.words.epochs import Batch, Trained, diverged, run_epochs
+from framevec.words.settings import Settings
+from framevec.words.simd import (
     dot,
     floats,
     kernel,
@@ -23,8 +25,6 @@ from framevec.words.rows import (
     store,
     zeros,
 )
-from framevec.words.runs import Lesson, Trained, diverged, run_epochs
-from framevec.words.settings import Settings
 
 BLOCK = 1 << 15
 _NOISE_POWER = 0.75
@@ -37,6 +37,8 @@ _CURVES = np.stack([1 / (1 + np.exp(-_SCORES)), np.log1p(np.exp(-abs(_SCORES)))]
 
 
 class Model(NamedTuple):
+    """The input and output vectors, as tables of `simd`."""
+
     inputs: np.ndarray
     outputs: np.ndarray
     parts: np.ndarray
@@ -45,7 +47,7 @@ class Model(NamedTuple):
 
 
 class Block(NamedTuple):
-    """A stretch of text, with all that chance decides about it. Each array is by position."""
+    """Subsampled text, with its random window sizes and negatives. Each array is by position."""
 
     words: np.ndarray
     lines: np.ndarray
@@ -55,6 +57,7 @@ class Block(NamedTuple):
 
 
 def train(corpus: Corpus, settings: Settings, progress: Progress) -> Trained:
+    """Train skip-gram or CBOW vectors for the corpus's words."""
     starts = np.arange(len(corpus.words) + 1)
     model = new_model(starts[:-1].astype(np.int32), starts, settings)
     losses = fit(model, corpus, _NOISE_POWER, settings, progress)
@@ -84,9 +87,9 @@ def fit(
     """Train, with negatives drawn by count ** noise_power. Gives the loss of each epoch."""
     sampler = Sampler(corpus.counts, noise_power, settings)
 
-    def learn(lesson: Lesson) -> tuple[float, int]:
-        block = sampler.block(corpus.ids[lesson.span], lesson.rng)
-        return learn_block(model, block, settings, settings.rate * (1 - lesson.done))
+    def learn(batch: Batch) -> tuple[float, int]:
+        block = sampler.block(corpus.ids[batch.span], batch.rng)
+        return learn_block(model, block, settings, settings.rate * (1 - batch.done))
 
     losses = run_epochs(learn, corpus.ids.spans(BLOCK), settings, progress)
     untrained_loss = (1 + settings.negative) * np.log(2)
@@ -96,7 +99,7 @@ def fit(
 
 
 class Sampler:
-    """Thins out the common words, and draws window sizes and negatives."""
+    """Subsamples the common words, and draws window sizes and negatives."""
 
     def __init__(self, counts: np.ndarray, noise_power: float, settings: Settings) -> None:
         self.settings = settings
@@ -126,19 +129,13 @@ def learn_block(model: Model, block: Block, settings: Settings, rate: float) -> 
     """Update the model from one block. Gives the summed loss and the number of predictions."""
     slots = 1 << (2 * settings.window).bit_length()
     tables = (new_table(slots + 1, settings.dim) for _ in range(3))
-    return _slide(*model, *block, *tables, settings.window, settings.cbow, np.float32(rate))
+    return _slide(model, block, *tables, settings.window, settings.cbow, np.float32(rate))
 
 
 @kernel
 def _slide(
-    inputs: np.ndarray,
-    outputs: np.ndarray,
-    parts: np.ndarray,
-    starts: np.ndarray,
-    words: np.ndarray,
-    lines: np.ndarray,
-    reaches: np.ndarray,
-    negatives: np.ndarray,
+    model: Model,
+    block: Block,
     current: np.ndarray,
     entered: np.ndarray,
     changes: np.ndarray,
@@ -146,7 +143,12 @@ def _slide(
     cbow: bool,
     rate: np.float32,
 ) -> tuple[float, int]:
-    """`current` is a ring of the window's vectors, and `entered` has them as they came in."""
+    """Slide the window over a block, with one SGD step at each position.
+
+    `current` is a ring buffer of the window's vectors, and `entered` has them as they came in.
+    """
+    inputs, outputs, parts, starts = model
+    words, lines, reaches, negatives = block
     spare = len(current) - 1
     ring = spare - 1
     context, pooled = np.empty(spare, np.uint32), np.full(1, spare, np.uint32)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import framevec
 from framevec import words
 from framevec._util.progress import silent
 from framevec.cli.options import (
@@ -28,8 +29,8 @@ from framevec.words.settings import ANALOGY_WORDS
 
 if TYPE_CHECKING:
     from framevec.tasks.word_vectors.compare import Row
+    from framevec.words.backoff import Likelihood
     from framevec.words.evaluation import Evaluation, Score
-    from framevec.words.ngrams import Likelihood
 
 Analogies = Annotated[Path | None, typer.Option(help="A file of analogies, four words a line.")]
 Pairs = Annotated[
@@ -50,11 +51,9 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Score on analogies (accuracy), word pairs (Spearman) and word-in-context (accuracy)."""
-    from framevec.tasks.word_vectors.open import open_vectors
-
     if not (analogies or pairs or wic):
         raise DataError("Nothing to score on. Give --analogies FILE, --pairs FILE or --wic FOLDER.")
-    result = open_vectors(vectors).eval(analogies, pairs or [], top, wic)
+    result = framevec.open_vectors(vectors).eval(analogies, pairs or [], top, wic)
     if as_json:
         print_json(result.to_json())
         return

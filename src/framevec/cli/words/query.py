@@ -1,12 +1,13 @@
 """`framevec words`: the group, and its commands that query and export vectors."""
 
-from dataclasses import asdict
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.text import Text
 
+import framevec
 from framevec import words
 from framevec._util.outputs import check_output
 from framevec.cli.options import (
@@ -26,7 +27,6 @@ from framevec.data import DataError
 
 if TYPE_CHECKING:
     from framevec.words.senses import SimilarUse
-    from framevec.words.vectors import Neighbour, WordVectors
 
 app = typer.Typer(
     no_args_is_help=True, help="Word vectors, from LSA to BERT, and n-gram language models."
@@ -58,14 +58,11 @@ def similar(
     if context is None:
         if corpus:
             raise DataError("--corpus is searched for sentences like the --context. Give that too.")
-        _print_neighbours(_opened(vectors).similar(word, k), as_json)
+        _print(["Word", "Cosine"], framevec.open_vectors(vectors).similar(word, k), as_json)
         return
-    uses = words.similar_uses(_opened(vectors), word, context, corpus or (), k)
-    if as_json:
-        for use in uses:
-            print_json(use._asdict())
-    else:
-        print_table(["Cosine", "Sentence"], [(use.score, _marked(use)) for use in uses])
+    uses = words.similar_uses(framevec.open_vectors(vectors), word, context, corpus or (), k)
+    rows = uses if as_json else [(use.score, _marked(use)) for use in uses]
+    _print(["Cosine", "Sentence"], rows, as_json)
 
 
 @app.command()
@@ -73,7 +70,7 @@ def analogy(
     vectors: Vectors, a: str, b: str, c: str, k: Count = 10, as_json: AsJson = False
 ) -> None:
     """A is to B as C is to what? `man king woman` gives queen."""
-    _print_neighbours(_opened(vectors).analogy(a, b, c, k), as_json)
+    _print(["Word", "Cosine"], framevec.open_vectors(vectors).analogy(a, b, c, k), as_json)
 
 
 @app.command()
@@ -84,7 +81,7 @@ def export(
 ) -> None:
     """Write word2vec's text or binary format, commonest word first."""
     check_output(output, "word vectors", [vectors], force)
-    _opened(vectors).export(output, force=force)
+    framevec.open_vectors(vectors).export(output, force=force)
     tell(f"Wrote {output}.")
 
 
@@ -100,27 +97,16 @@ def expand(
 ) -> None:
     """Propose further values and misspellings for each slot's lookup table."""
     dataset = read_data(data, text_column, intent_column, language)
-    proposals = words.expand(dataset, _opened(vectors), k)
+    proposals = words.expand(dataset, framevec.open_vectors(vectors), k)
+    _print(["Slot", "Kind", "Proposal", "Like", "Score"], proposals, as_json)
+
+
+def _print(columns: list[str], results: Sequence[Any], as_json: bool) -> None:
     if as_json:
-        for proposal in proposals:
-            print_json(asdict(proposal))
+        for result in results:
+            print_json(result._asdict())
     else:
-        rows = [list(asdict(proposal).values()) for proposal in proposals]
-        print_table(["Slot", "Kind", "Proposal", "Like", "Score"], rows)
-
-
-def _print_neighbours(neighbours: "list[Neighbour]", as_json: bool) -> None:
-    if as_json:
-        for neighbour in neighbours:
-            print_json(neighbour._asdict())
-    else:
-        print_table(["Word", "Cosine"], neighbours)
-
-
-def _opened(name: str) -> "WordVectors":
-    from framevec.tasks.word_vectors.open import open_vectors
-
-    return open_vectors(name)
+        print_table(columns, results)
 
 
 def _marked(use: "SimilarUse") -> Text:

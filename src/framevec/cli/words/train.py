@@ -5,11 +5,20 @@ from typing import Annotated, Any
 
 import typer
 
+import framevec
 from framevec import words
 from framevec.cli.options import AsJson, Force
 from framevec.cli.output import print_json, progress_bars, tell
 from framevec.cli.words.evaluate import show_likelihoods
-from framevec.words.settings import CBOW_RATE, DEFAULTS, SCRATCH, Method, Settings
+from framevec.words.settings import (
+    CBOW_RATE,
+    DEFAULTS,
+    SCRATCH,
+    Method,
+    Options,
+    Settings,
+    Smoothing,
+)
 
 Corpus = Annotated[list[Path], typer.Argument(help="UTF-8 text: plain, .gz, .xz or .bz2.")]
 KeepCase = Annotated[bool, typer.Option("--keep-case", help="Do not lower-case.")]
@@ -33,15 +42,16 @@ def _by_method(name: str, help: str) -> Any:
 
 
 def train(
+    context: typer.Context,
     corpus: Corpus,
     output: Annotated[Path, typer.Option("-o", "--output", help="The folder to save in.")],
-    method: Method = Method.WORD2VEC,
+    method: Method = "word2vec",
     cbow: Annotated[bool, typer.Option("--cbow", help="CBOW instead of skip-gram.")] = False,
     dim: Annotated[
         int | None,
         typer.Option(
             help="Numbers in a vector.",
-            show_default=f"{Settings.dim}; elmo and a new bert {DEFAULTS[Method.ELMO]['dim']}",
+            show_default=f"{Settings.dim}; elmo and a new bert {DEFAULTS['elmo']['dim']}",
         ),
     ] = None,
     window: Annotated[int | None, _by_method("window", "Words of context on each side.")] = None,
@@ -76,10 +86,9 @@ def train(
     held_out: HeldOut = None,
 ) -> None:
     """Train word vectors on raw text. A stopped run of elmo or bert resumes when repeated."""
-    from framevec.tasks.word_vectors.open import train_vectors
-
+    options = {name: context.params[name] for name in Options.__annotations__}
     with progress_bars() as progress:
-        vectors = train_vectors(
+        vectors = framevec.train_vectors(
             *corpus,
             output=output,
             base=base,
@@ -89,16 +98,7 @@ def train(
             cbow=cbow,
             tokenizer=words.Tokenizer(keep_case, pretokenized),
             progress=progress,
-            dim=dim,
-            window=window,
-            negative=negative,
-            epochs=epochs,
-            min_count=min_count,
-            sample=sample,
-            rate=rate,
-            x_max=x_max,
-            threads=threads,
-            seed=seed,
+            **options,
         )
     tell(f"Saved {len(vectors):,} vectors of {vectors.dim} dimensions in {output}.")
 
@@ -107,7 +107,7 @@ def lm(
     corpus: Corpus,
     output: Annotated[Path, typer.Option("-o", "--output", help="A folder, or FILE.arpa.")],
     order: Annotated[int, typer.Option(help="Words in an n-gram, up to 6.")] = 3,
-    smoothing: Annotated[str, typer.Option(metavar="kneser-ney|counts")] = "kneser-ney",
+    smoothing: Smoothing = "kneser-ney",
     min_count: Annotated[int, typer.Option(help="Count rarer words as <unk>.")] = 1,
     keep_case: KeepCase = False,
     pretokenized: Pretokenized = False,

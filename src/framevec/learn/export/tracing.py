@@ -24,6 +24,7 @@ _TABLE_ROWS_AT_ONCE = 16_384
 
 @torch.no_grad()
 def put_table(files: ModelFiles, name: str, embeddings: nn.Embedding, int8: bool) -> None:
+    """Store an embedding table as rows and a scale for each, in int8 or else in float32."""
     tables, scales = [], []
     for ids in torch.arange(len(embeddings.weight)).split(_TABLE_ROWS_AT_ONCE):
         rows = embeddings(ids)
@@ -35,11 +36,11 @@ def put_table(files: ModelFiles, name: str, embeddings: nn.Embedding, int8: bool
 
 
 def traced(network: nn.Module, inputs: dict[str, Tensor], free: dict[str, list[int]]) -> bytes:
-    """Trace a network. `free` lists the axes of each input that may have any size."""
+    """A network's ONNX graph. `free` lists the axes of each input that may have any size."""
     file = io.BytesIO()
     axes = {name: {axis: f"{name}_{axis}" for axis in places} for name, places in free.items()}
     with warnings.catch_warnings(action="ignore"), torch.no_grad():
-        # The torch.export route takes seven times as long, and gives an LSTM a fixed length.
+        # The torch.export route is at least 7 times slower, and gives an LSTM a fixed length.
         # Tracing is deprecated, so pyproject.toml has an upper bound on torch.
         torch.onnx.export(
             network,

@@ -16,7 +16,7 @@ import safetensors.torch
 from framevec._util.folder import Folder
 from framevec.data import ModelError
 from framevec.learn.loop import Loop
-from framevec.words.runs import Stopwatch
+from framevec.words.epochs import Stopwatch
 from framevec.words.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -54,6 +54,7 @@ class Run:
         loop.run(batches(), until=steps)
 
     def discard(self) -> None:
+        """Delete the checkpoint, once the result is saved."""
         if self._folder and self._folder.is_saved():
             shutil.rmtree(self._folder.path)
 
@@ -78,6 +79,7 @@ class Run:
 
 
 def fingerprint(*blocks: Iterable[Any]) -> str:
+    """A digest of the training text, by which a checkpoint recognises its run."""
     digest = hashlib.sha256()
     for block in chain(*blocks):
         digest.update(block)

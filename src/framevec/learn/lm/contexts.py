@@ -86,18 +86,20 @@ class _ElmoStates(nn.Module):
 
 
 def saved_encoder(encoder: Encoder, files: dict[str, bytes]) -> SavedContext:
-    """`files` are the encoder's own, as transformers wrote them."""
+    """The encoder as an int8 ONNX graph, beside its own `files` as transformers wrote them."""
     graph = _exported(_EncoderStates(encoder), encoder.tokenizer, encoder.embeddings, int8=True)
     return SavedContext(files | graph, encoder.window, spelled=False)
 
 
 def saved_elmo(network: elmo.Elmo) -> SavedContext:
+    """ELMo as an ONNX graph, with the weights from which training can go on."""
     files = _exported(_ElmoStates(network.cpu()), network.tokenizer, network.table(), int8=False)
     files[_ELMO_WEIGHTS] = packed(network.state_dict())
     return SavedContext(files, elmo.WINDOW, spelled=True)
 
 
 def elmo_of(vectors: WordVectors) -> elmo.Elmo | None:
+    """The trainable network of saved ELMo vectors, or None for vectors of another kind."""
     context = vectors.context
     if not isinstance(context, SavedContext) or _ELMO_WEIGHTS not in context.files:
         return None

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from framevec.learn.lm.word_tokens import CONTINUED
-from framevec.learn.networks.packing import Packing, both_ways
+from framevec.learn.networks.packing import LstmLayer, Packing, both_ways
 
 LAYERS = 2
 LONGEST_WORD = 32
@@ -23,7 +23,7 @@ _LETTER = 16
 _FILTER_WIDTH = 5
 
 
-class Speller(nn.Module):
+class CharCnn(nn.Module):
     """From [words, bytes, letter], padded with zeros, to a vector for each word."""
 
     def __init__(self, dim: int) -> None:
@@ -54,14 +54,14 @@ class Direction(nn.Module):
 
     def __init__(self, dim: int, dropout: float) -> None:
         super().__init__()
-        self.lstms = nn.ModuleList(nn.LSTM(dim, dim, batch_first=True) for _ in range(LAYERS))
+        self.lstms = nn.ModuleList(LstmLayer(dim, dim) for _ in range(LAYERS))
         self.norms = nn.ModuleList(nn.LayerNorm(dim) for _ in range(LAYERS))
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, states: Tensor) -> Tensor:
         layers: list[Tensor] = []
         for lstm, norm in zip(self.lstms, self.norms, strict=True):
-            read = norm(lstm(self.dropout(states))[0])
+            read = norm(lstm(self.dropout(states)))
             states = states + read if layers else read
             layers.append(states)
         return torch.cat(layers, dim=2)
@@ -76,12 +76,14 @@ class Words(NamedTuple):
 
 
 class Elmo(nn.Module):
+    """From embedded bytes [1, bytes, 1 + letter] to each layer's states for their words."""
+
     def __init__(self, tokenizer: tokenizers.Tokenizer, dim: int, dropout: float = 0.0) -> None:
         super().__init__()
         self.tokenizer = tokenizer
         self.dim = dim
         self.letters = nn.Embedding(tokenizer.get_vocab_size(), _LETTER, padding_idx=0)
-        self.speller = Speller(dim)
+        self.speller = CharCnn(dim)
         self.forwards = Direction(dim, dropout)
         self.backwards = Direction(dim, dropout)
 

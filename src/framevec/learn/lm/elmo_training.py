@@ -30,14 +30,14 @@ from framevec.words.vectors import WordVectors
 
 log = logging.getLogger(__name__)
 
-STRETCH = 48
-"""Words that are read in a row."""
-STRETCHES = 32
-"""In a batch."""
+BPTT_LENGTH = 48
+"""Words in a sequence, for truncated backpropagation through time."""
+BATCH = 32
+"""Sequences in a batch."""
 _LENGTH_GROUPS = 3
-FEWEST_WORDS = 10_000
+MIN_WORDS = 10_000
 _WORDS_TO_SEE = 15_000_000
-_MOST_EPOCHS = 10
+_MAX_EPOCHS = 10
 _DROPOUT = 0.2
 """For a run of over two epochs, which could otherwise learn its text by heart."""
 
@@ -50,6 +50,8 @@ def train_elmo(
     run: Run,
     progress: Progress,
 ) -> WordVectors:
+    """Train on text files, and report the perplexity on `held_out` if it is given."""
+
     def held_out_lines() -> Iterator[list[str]]:
         return filter(None, map(tokenizer, lines_of([held_out] if held_out else [])))
 
@@ -58,36 +60,33 @@ def train_elmo(
         raise DataError(f"{held_out} holds no words.")
     corpus = Corpus.read(paths, 1, tokenizer, progress)  # A rare word is still read, as letters.
     size, known = int(corpus.counts.sum()), int((corpus.counts >= settings.min_count).sum())
-    if size < FEWEST_WORDS or known < 2:
+    if size < MIN_WORDS or known < 2:
         raise DataError(
             f"The text is too small for ELMo: it has {size:,} words, and {known:,} distinct ones "
-            f"that occur {settings.min_count} times. It takes at least {FEWEST_WORDS:,}, and "
+            f"that occur {settings.min_count} times. It takes at least {MIN_WORDS:,}, and "
             "millions to be useful. With little text, continue an encoder: --method bert."
         )
-    epochs = settings.epochs or min(max(round(_WORDS_TO_SEE / size), 1), _MOST_EPOCHS)
+    epochs = settings.epochs or min(max(round(_WORDS_TO_SEE / size), 1), _MAX_EPOCHS)
     settings = replace(settings, epochs=epochs)
     elmo = Elmo(byte_tokenizer(tokenizer), settings.dim, _DROPOUT * (epochs > 2))
     models = LanguageModels(elmo, corpus, known).to(best_device())
-    stretches = Stretches(corpus, settings.seed)
-    steps = epochs * stretches.steps_per_epoch
+    batches = BpttBatches(corpus, settings.seed)
+    steps = epochs * batches.steps_per_epoch
     loop = Loop(models, [{"params": list(elmo.parameters()), "lr": settings.rate}], steps, progress)
     text = fingerprint([" ".join(corpus.words).encode()], corpus.ids.blocks(BLOCK))
-    run.train(loop, stretches, steps, settings, text)
+    run.train(loop, batches, steps, settings, text)
+
+    def reported() -> Iterator[list[str]]:
+        for done, line in enumerate(held_out_lines(), 1):
+            progress("Scoring the held-out text", done, tested)
+            yield line
 
     training = asdict(settings) | {"losses": loop.curves["words"]}
     if held_out:
-        training["perplexity"] = found = models.perplexities(
-            _reported(held_out_lines(), tested, progress)
-        )
+        training["perplexity"] = found = models.perplexities(reported())
         log.info("Held-out perplexity: %(forward).1f forward, %(backward).1f backward.", found)
     matrix = models.word_vectors()
-    return WordVectors(models.words, matrix, None, tokenizer, training, saved_elmo(elmo))
-
-
-def _reported(lines: Iterable[list[str]], total: int, progress: Progress) -> Iterator[list[str]]:
-    for done, line in enumerate(lines, 1):
-        progress("Scoring the held-out text", done, total)
-        yield line
+    return WordVectors(models.words, matrix, None, tokenizer, training, context=saved_elmo(elmo))
 
 
 def spellings(words: Sequence[str], tokenizer: tokenizers.Tokenizer) -> Tensor:
@@ -115,20 +114,20 @@ class LanguageModels(nn.Module):
         counts = np.append(corpus.counts[:known], [corpus.counts[known:].sum(), lines])
         self.softmax = SampledSoftmax(counts, elmo.dim)
 
-    def forward(self, stretches: Tensor) -> dict[str, Tensor]:
-        """`stretches` is [stretches, words] ids."""
+    def forward(self, sequences: Tensor) -> dict[str, Tensor]:
+        """The loss of both directions on [sequences, words] ids."""
         with mixed_precision(self):
-            before, after = self.expectations(stretches)
+            before, after = self.expectations(sequences)
             states = torch.cat([before, after]).flatten(0, 1)
-            targets = torch.cat([stretches[:, 1:], stretches[:, :-1]]).flatten()
+            targets = torch.cat([sequences[:, 1:], sequences[:, :-1]]).flatten()
             return {"words": self.softmax(states, self._classes(targets))}
 
-    def expectations(self, stretches: Tensor) -> tuple[Tensor, Tensor]:
+    def expectations(self, sequences: Tensor) -> tuple[Tensor, Tensor]:
         """The states that predict each word but the first, and each word but the last."""
-        distinct, places = stretches.unique(return_inverse=True)
+        distinct, places = sequences.unique(return_inverse=True)
         spelled = self.spell(self.spellings[distinct])
         spelled = spelled.index_select(0, places.flatten().to(spelled.device))
-        spelled = spelled.unflatten(0, stretches.shape)
+        spelled = spelled.unflatten(0, sequences.shape)
         before = self.elmo.forwards(spelled[:, :-1])
         after = self.elmo.backwards(spelled[:, 1:].flip(1)).flip(1)
         return before[..., -self.elmo.dim :], after[..., -self.elmo.dim :]
@@ -178,22 +177,22 @@ class LanguageModels(nn.Module):
         return classes.to(self.softmax.rows.device)
 
 
-class Stretches:
+class BpttBatches:
     """The batch of any step. Each epoch cuts the text at other places, and shuffles the pieces."""
 
     def __init__(self, corpus: Corpus, seed: int) -> None:
         self._ids = corpus.ids
         self._seed = seed
-        self._count = len(corpus.ids) // STRETCH - 1
-        self.steps_per_epoch = math.ceil(self._count / STRETCHES)
+        self._count = len(corpus.ids) // BPTT_LENGTH - 1
+        self.steps_per_epoch = math.ceil(self._count / BATCH)
         self._starts = lru_cache(1)(self._shuffled)
 
     def __call__(self, step: int) -> Tensor:
         epoch, place = divmod(step, self.steps_per_epoch)
-        starts = self._starts(epoch)[place * STRETCHES :][:STRETCHES]
-        stretches = [self._ids[start : start + STRETCH + 1] for start in starts]
-        return torch.from_numpy(np.stack(stretches)).long()
+        starts = self._starts(epoch)[place * BATCH :][:BATCH]
+        sequences = [self._ids[start : start + BPTT_LENGTH + 1] for start in starts]
+        return torch.from_numpy(np.stack(sequences)).long()
 
     def _shuffled(self, epoch: int) -> np.ndarray:
         rng = np.random.default_rng([self._seed, epoch])
-        return rng.permutation(self._count) * STRETCH + rng.integers(STRETCH)
+        return rng.permutation(self._count) * BPTT_LENGTH + rng.integers(BPTT_LENGTH)

@@ -18,6 +18,8 @@ ANCHOR_WEIGHT = 30.0
 
 
 class Batch(NamedTuple):
+    """Sentences, or pairs of them. With `heads_only`, the encoder's body is not trained."""
+
     texts: list[str] | list[tuple[str, str]]
     follows: list[bool] | None = None
     """For pairs, whether the second sentence comes right after the first."""
@@ -25,7 +27,7 @@ class Batch(NamedTuple):
 
 
 class MaskedLanguageModel(nn.Module):
-    """Around a masked-language model of transformers.
+    """Maps a batch to the losses of a masked-language model of transformers.
 
     One that came without a head for this task is a sentence encoder, and would unlearn being one.
     So it is `anchored`: a masked text's mean state is pulled to the one that the whole text had.
@@ -40,6 +42,7 @@ class MaskedLanguageModel(nn.Module):
             raise ModelError("The encoder has no mask token, so it cannot be trained as a BERT.")
         self.model = model
         self.tokenizer = tokenizer
+        tokenizer.enable_padding(pad_id=model.config.pad_token_id or 0)
         self.mask = masks[0]
         self.original = copy.deepcopy(model.base_model).requires_grad_(False) if anchored else None
         width = model.config.hidden_size
@@ -67,9 +70,6 @@ class MaskedLanguageModel(nn.Module):
     def _encoded(self, batch: Batch) -> tuple[dict[str, Tensor], Tensor]:
         """The padded inputs, and which of their tokens are marks or padding."""
         encodings = self.tokenizer.encode_batch(batch.texts)
-        longest = max(map(len, encodings))
-        for encoding in encodings:
-            encoding.pad(longest, pad_id=self.model.config.pad_token_id or 0)
 
         def column(name: str) -> Tensor:
             rows = [getattr(encoding, name) for encoding in encodings]
@@ -97,8 +97,8 @@ class MaskedLanguageModel(nn.Module):
 
 def mask_tokens(ids: Tensor, special: Tensor, mask: int, vocabulary: int) -> tuple[Tensor, Tensor]:
     """The tokens as the network sees them, and which ones it must predict: at least one."""
-    luck = torch.rand(ids.shape, device=ids.device) + special
-    chosen = (luck < MASKED_SHARE) | (luck == luck.min())
-    fate = torch.rand_like(luck)
-    hidden = torch.where(fate < _SWAPPED_SHARE, torch.randint_like(ids, vocabulary), mask)
-    return torch.where(chosen & (fate < 1 - _KEPT_SHARE), hidden, ids), chosen
+    draw = torch.rand(ids.shape, device=ids.device) + special
+    chosen = (draw < MASKED_SHARE) | (draw == draw.min())
+    action = torch.rand_like(draw)
+    hidden = torch.where(action < _SWAPPED_SHARE, torch.randint_like(ids, vocabulary), mask)
+    return torch.where(chosen & (action < 1 - _KEPT_SHARE), hidden, ids), chosen

@@ -1,4 +1,4 @@
-"""A softmax over a large vocabulary that trains on a few hundred words a step."""
+"""Sampled softmax (Jean et al. 2015): a large vocabulary, of which a step uses a few hundred."""
 
 import math
 
@@ -15,7 +15,7 @@ _SCORES_AT_ONCE = 1 << 23
 
 
 class SampledSoftmax(nn.Module):
-    """Starts as the words' frequencies.
+    """An output layer whose bias is the words' log frequencies.
 
     It updates its own rows as their gradient arrives, by AdaGrad with one sum for a row. The
     loop's optimiser would rewrite the whole table at each step, which takes as long as the step.

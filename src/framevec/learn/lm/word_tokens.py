@@ -5,26 +5,17 @@ from collections.abc import Sequence
 import tokenizers
 from tokenizers import Regex, models, normalizers, pre_tokenizers, processors
 
-from framevec.words.tokens import Tokenizer
+from framevec.words.tokens import WORD, Tokenizer
 
 UNKNOWN, EDGE = MARKS = "[UNK]", "[EDGE]"
 """The first two tokens. A text has an edge at both ends."""
 CONTINUED = "##"
 
-# The pattern of `words.tokens`, in the dialect of the tokenizers library.
-_UNSPACED = r"[[\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]&&[\p{L}\p{Nl}]]"
-_KATAKANA = r"\p{Katakana}ー"
-_SPACED = rf"[\w&&[^{_UNSPACED}{_KATAKANA}]]"
-_WORD = (
-    rf"(?=[\p{{L}}\p{{N}}]){_SPACED}+(?:'{_SPACED}+)*"
-    rf"|{_UNSPACED}\p{{M}}*|[{_KATAKANA}]+|\p{{Emoji_Presentation}}"
-)
-
 
 def word_tokenizer(words: Sequence[str], rules: Tokenizer) -> tokenizers.Tokenizer:
     """A token for each of the words, after the marks. A sign is a word too."""
     vocabulary = {word: place for place, word in enumerate([*MARKS, *words])}
-    pattern = r"\S+" if rules.pretokenized else rf"{_WORD}|\S"
+    pattern = r"\S+" if rules.pretokenized else rf"{WORD}|\S"
     return _assembled(models.WordLevel(vocabulary, UNKNOWN), rules, pattern)
 
 
@@ -35,7 +26,7 @@ def byte_tokenizer(rules: Tokenizer) -> tokenizers.Tokenizer:
     vocabulary = {token: place for place, token in enumerate(tokens)}
     model = models.BPE(vocabulary, [], continuing_subword_prefix=CONTINUED)
     to_bytes = pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)
-    return _assembled(model, rules, r"\S+" if rules.pretokenized else _WORD, to_bytes)
+    return _assembled(model, rules, r"\S+" if rules.pretokenized else WORD, to_bytes)
 
 
 def _assembled(

@@ -1,4 +1,4 @@
-"""The BERT architecture, which the default encoders share.
+"""The BERT architecture (Devlin et al. 2019), which the default encoders share.
 
 It is written out here because that lets it train without padding, start without importing
 transformers, and export each attention block as one fused operator.
@@ -30,6 +30,7 @@ _LAYER_NAMES = {
 
 
 def is_bert(config: Mapping[str, Any]) -> bool:
+    """Whether `Bert` computes the network that a config of transformers describes."""
     return (
         config.get("model_type") in {"bert", *_ROBERTAS}
         and config.get("hidden_act") == "gelu"
@@ -40,6 +41,8 @@ def is_bert(config: Mapping[str, Any]) -> bool:
 
 
 class Bert(Encoder):
+    """BERT or RoBERTa, from a config and weights in the format of transformers."""
+
     pads = False
 
     def __init__(
@@ -67,7 +70,7 @@ class Bert(Encoder):
             self.layers.append(layer)
 
     def rates(self) -> dict[nn.Parameter, float]:
-        """The lower a layer, the more general what it knows, and the less it should change."""
+        """Layer-wise learning rate decay (Howard and Ruder 2018): lower layers change less."""
         depths = {p: at for at, layer in enumerate(self.layers, 1) for p in layer.parameters()}
         ratio, top = TOP_GAIN / BOTTOM_GAIN, len(self.layers)
         return {

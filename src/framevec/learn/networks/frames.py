@@ -10,7 +10,7 @@ from framevec.data import Frame, Label
 from framevec.learn.encoders import open_encoder
 from framevec.learn.networks.joint import TextReader
 from framevec.learn.networks.lstm import EMBEDDING, HIDDEN, learn_subwords
-from framevec.learn.networks.packing import Packing
+from framevec.learn.networks.packing import LstmLayer, Packing
 from framevec.runtime.search.learned_space import END_OF_SLOTS, FrameRows, padded
 from framevec.runtime.tokenizer import Tokenizer
 
@@ -25,6 +25,7 @@ class SentenceFrameReader(nn.Module):
         self.reader = TextReader(open_encoder(name, [*map(str, frames)]), dimensions=dimensions)
 
     def read(self, frames: Sequence[Frame]) -> Tensor:
+        """A unit vector for each frame."""
         return self.reader.read([*map(str, frames)]).vectors
 
 
@@ -43,8 +44,8 @@ class LstmFrameReader(nn.Module):
         self.tokenizer = Tokenizer(learn_subwords(values))
         self.rows = FrameRows(self.tokenizer, intents, labels)
         self.embeddings = nn.Embedding(self.rows.vocabulary, EMBEDDING)
-        self.values = nn.LSTM(EMBEDDING, HIDDEN, batch_first=True)
-        self.pairs = nn.LSTM(EMBEDDING + HIDDEN, HIDDEN, batch_first=True)
+        self.values = LstmLayer(EMBEDDING, HIDDEN)
+        self.pairs = LstmLayer(EMBEDDING + HIDDEN, HIDDEN)
         self.mlp = nn.Sequential(
             nn.Linear(EMBEDDING + HIDDEN, 2 * HIDDEN), nn.ReLU(), nn.Linear(2 * HIDDEN, dimensions)
         )
@@ -52,15 +53,16 @@ class LstmFrameReader(nn.Module):
     def forward(self, embedded: Tensor, lengths: Tensor, packing: Packing | None = None) -> Tensor:
         """[rows, longest, embedding] and each row's length -> [frames, dimensions]"""
         names = embedded[:, 0]
-        pairs = torch.cat([names, _last(self.values(embedded)[0], lengths)], dim=1)[None]
+        pairs = torch.cat([names, _last(self.values(embedded), lengths)], dim=1)[None]
         if packing is None:
-            intents, slots = names[:1], self.pairs(pairs)[0][:, -1]
+            intents, slots = names[:1], self.pairs(pairs)[:, -1]
         else:
             intents = names[packing.starts]
-            slots = _last(self.pairs(packing.pad(pairs))[0], packing.lengths)
+            slots = _last(self.pairs(packing.pad(pairs)), packing.lengths)
         return self.mlp(torch.cat([intents, slots], dim=1)).float().sigmoid()
 
     def read(self, frames: Sequence[Frame]) -> Tensor:
+        """A unit vector for each frame."""
         device = self.embeddings.weight.device
         rows_of = [self.rows(frame) for frame in frames]
         rows = [row for frame_rows in rows_of for row in frame_rows]
@@ -91,13 +93,13 @@ class FrameWriter(nn.Module):
         self.dimensions = dimensions
         self.steps = 1 + max(len(frame.slots) for frame in frames)
         self.intent = nn.Linear(dimensions, len(intents))
-        self.slots = nn.LSTM(dimensions, HIDDEN, batch_first=True)
+        self.slots = LstmLayer(dimensions, HIDDEN)
         self.slot = nn.Linear(HIDDEN, 1 + len(labels))
 
     def forward(self, vectors: Tensor) -> tuple[Tensor, Tensor]:
         """[frames, dimensions] -> intent logits, and slot logits [frames, steps, tags]"""
         vectors = vectors * self.dimensions**0.5
-        states, _ = self.slots(vectors[:, None].expand(-1, self.steps, -1))
+        states = self.slots(vectors[:, None].expand(-1, self.steps, -1))
         return self.intent(vectors), self.slot(states)
 
     def losses(self, vectors: Tensor, frames: Sequence[Frame]) -> tuple[Tensor, Tensor]:

@@ -8,7 +8,7 @@ from tokenizers import models, normalizers, pre_tokenizers, processors, trainers
 from torch import Tensor, nn
 
 from framevec.learn.networks.encoder import Encoder
-from framevec.learn.networks.packing import Packing, both_ways
+from framevec.learn.networks.packing import LstmLayer, Packing, both_ways
 
 SUBWORDS = 2000
 EMBEDDING = 100
@@ -19,6 +19,7 @@ DROPOUT = 0.2
 def learn_subwords(
     texts: Iterable[str], size: int = SUBWORDS, *further_marks: str
 ) -> tokenizers.Tokenizer:
+    """A lower-casing BPE tokenizer (Sennrich et al. 2016) of up to `size` subwords."""
     tokenizer = tokenizers.Tokenizer(models.BPE(unk_token="[UNK]"))
     tokenizer.normalizer = normalizers.Lowercase()
     steps = [pre_tokenizers.WhitespaceSplit(), pre_tokenizers.Metaspace()]
@@ -50,16 +51,11 @@ class Lstm(Encoder):
         self.embeddings = embeddings or nn.Embedding(tokenizer.get_vocab_size(), EMBEDDING)
         inputs = inputs or self.embeddings.embedding_dim
         self.dropout = nn.Dropout(DROPOUT)
-        self.forwards = nn.LSTM(inputs, HIDDEN, batch_first=True)
-        self.backwards = nn.LSTM(inputs, HIDDEN, batch_first=True)
+        self.forwards = LstmLayer(inputs, HIDDEN)
+        self.backwards = LstmLayer(inputs, HIDDEN)
 
     def forward(self, embedded: Tensor, packing: Packing | None) -> Tensor:
-        states = both_ways(
-            lambda padded: self.forwards(padded)[0],
-            lambda padded: self.backwards(padded)[0],
-            self.dropout(embedded),
-            packing,
-        )
+        states = both_ways(self.forwards, self.backwards, self.dropout(embedded), packing)
         return self.dropout(torch.cat(states, dim=2))
 
     def summary(self, states: Tensor, packing: Packing | None) -> Tensor:

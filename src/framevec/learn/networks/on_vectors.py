@@ -14,7 +14,7 @@ from framevec.learn.lm.word_tokens import MARKS, word_tokenizer
 from framevec.learn.networks.encoder import Encoder
 from framevec.learn.networks.lstm import Lstm
 from framevec.learn.networks.packing import Packing
-from framevec.words.vectors import WordVectors, unit
+from framevec.words.embeddings import Embeddings, unit
 
 MAX_WORDS = 200_000
 """Of the vectors' words, a parser keeps this many of the commonest, and those in its data."""
@@ -34,8 +34,8 @@ class _PartlyLearned(nn.Embedding):
         return super().forward(input) + self.changes(input.clamp(max=self.changes.padding_idx))
 
 
-def on_static(vectors: WordVectors, texts: Sequence[str], freeze: bool) -> Lstm:
-    """Words as tokens, in any letter case. A word with no vector learns one, if it recurs."""
+def on_static(vectors: Embeddings, texts: Sequence[str], freeze: bool) -> Lstm:
+    """An LSTM over lower-cased words. A word of `texts` with no vector learns one if it recurs."""
     rules = replace(vectors.tokenizer, keep_case=False)
     empty = word_tokenizer([], rules)
     whole = (empty.normalizer.normalize_str(t.encode(errors="replace").decode()) for t in texts)
@@ -50,7 +50,7 @@ def on_static(vectors: WordVectors, texts: Sequence[str], freeze: bool) -> Lstm:
     given = np.vstack([*found.values(), vectors.matrix[list(rest.values())]])
     rows = torch.from_numpy(unit(given - given.mean(axis=0))) * math.sqrt(vectors.dim)
     own = torch.randn(len(MARKS) + len(new), vectors.dim)
-    own[0] = 0  # An unknown word starts out like a blanked one.
+    own[0] = 0  # An unknown word starts out like a dropped-out one.
     table = _PartlyLearned(torch.cat([own, rows.float()]), len(own) + (0 if freeze else len(found)))
     return Lstm(word_tokenizer([*new, *found, *rest], rules), table)
 
@@ -80,6 +80,8 @@ class OnElmo(Lstm):
 
 
 class OnEncoder(Lstm):
+    """Reads the top layer of a pretrained encoder."""
+
     def __init__(self, base: Encoder, freeze: bool) -> None:
         super().__init__(base.tokenizer, base.embeddings, base.width)
         self.base = base.requires_grad_(False) if freeze else base

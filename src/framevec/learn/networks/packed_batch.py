@@ -9,7 +9,10 @@ MIN_LENGTH = 32
 
 
 class PackedBatch:
-    """Little room is left empty, and few shapes occur: each new one costs a compiled kernel."""
+    """Sentences put into rows by first-fit decreasing.
+
+    Rows are a multiple of 8 long, because each new shape costs a compiled kernel.
+    """
 
     def __init__(self, packing: Packing) -> None:
         lengths, device = packing.lengths.tolist(), packing.lengths.device
@@ -37,4 +40,5 @@ class PackedBatch:
         return empty.index_copy(0, self._places, row[0]).unflatten(0, self._shape)
 
     def take(self, rows: Tensor) -> Tensor:
+        """[rows, length, width] -> [1, tokens, width]"""
         return rows.flatten(0, 1).index_select(0, self._places)[None]

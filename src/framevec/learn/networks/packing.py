@@ -1,10 +1,10 @@
-"""A batch as one long row of tokens, so that no arithmetic is spent on padding."""
+"""Sequence packing: a batch as one long row of tokens, so that no work is spent on padding."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from typing import TypeVar
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 Row = TypeVar("Row", bound=Sized)
 
@@ -30,6 +30,7 @@ class Packing:
         return row[0].index_select(0, self._to_padded).unflatten(0, self.mask.shape)
 
     def unpad(self, padded: Tensor) -> Tensor:
+        """[sentences, longest, width] -> [1, tokens, width]"""
         return padded.flatten(0, 1).index_select(0, self._from_padded)[None]
 
     def sums(self, row: Tensor) -> Tensor:
@@ -49,6 +50,16 @@ def in_batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
         longest = max(longest, len(row))
     if batch:
         yield batch
+
+
+class LstmLayer(nn.LSTM):
+    """From [sentences, tokens, inputs] to the state after each token."""
+
+    def __init__(self, inputs: int, hidden: int) -> None:
+        super().__init__(inputs, hidden, batch_first=True)
+
+    def forward(self, padded: Tensor) -> Tensor:  # type: ignore[override]
+        return super().forward(padded)[0]
 
 
 Direction = Callable[[Tensor], Tensor]

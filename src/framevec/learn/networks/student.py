@@ -1,4 +1,4 @@
-"""The compact model's encoder: a small LSTM over what a teacher's table knows of each token."""
+"""The compact model's encoder: a small LSTM over a projection of the teacher's embeddings."""
 
 from collections.abc import Iterable
 
@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from framevec.learn.networks.encoder import Encoder
-from framevec.learn.networks.packing import Packing, both_ways
+from framevec.learn.networks.packing import LstmLayer, Packing, both_ways
 
 EMBEDDING = 160
 HIDDEN = 128
@@ -48,6 +48,8 @@ class TranslatedTable(nn.Embedding):
 
 
 class Student(Encoder):
+    """A two-layer bidirectional LSTM with skip connections, trained by distillation."""
+
     pretrained = False
     width = 2 * HIDDEN
 
@@ -56,8 +58,8 @@ class Student(Encoder):
         self.tokenizer = tokenizer
         self.embeddings = embeddings
         widths = [EMBEDDING] + [self.width] * (LAYERS - 1)
-        self.forwards = nn.ModuleList(_Direction(width) for width in widths)
-        self.backwards = nn.ModuleList(_Direction(width) for width in widths)
+        self.forwards = nn.ModuleList(LstmLayer(width, HIDDEN) for width in widths)
+        self.backwards = nn.ModuleList(LstmLayer(width, HIDDEN) for width in widths)
         self.shortcut = nn.Linear(EMBEDDING, self.width)
         self.norm = nn.LayerNorm(self.width)
         self.dropout = nn.Dropout(DROPOUT)
@@ -68,12 +70,3 @@ class Student(Encoder):
             states = torch.cat(both_ways(forwards, backwards, self.dropout(states), packing), dim=2)
             total = total + STATE_GAIN * states
         return self.norm(total)
-
-
-class _Direction(nn.Module):
-    def __init__(self, inputs: int) -> None:
-        super().__init__()
-        self.lstm = nn.LSTM(inputs, HIDDEN, batch_first=True)
-
-    def forward(self, padded: Tensor) -> Tensor:
-        return self.lstm(padded)[0]

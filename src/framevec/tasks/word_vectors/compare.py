@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from framevec.tasks.word_vectors.open import open_vectors
 from framevec.words.evaluation import Evaluation, evaluate
 from framevec.words.io.wordsets import WordSets
-from framevec.words.settings import ANALOGY_WORDS, Method
+from framevec.words.settings import ANALOGY_WORDS
 
 if TYPE_CHECKING:
     from framevec.tasks.word_vectors.downstream import Result, Task
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Row:
+    """The results of one set of vectors, or of a baseline."""
+
     name: str
     scores: Evaluation | None = None
     """None for a baseline, which has no vectors to score."""
@@ -40,7 +42,7 @@ def compare_vectors(
         yield Row("scratch", parsers={"fine_tuned": task.from_scratch()})
     for row in rows:
         if task and row.scores:
-            is_encoder = row.scores.method in (Method.BERT, "encoder")
+            is_encoder = row.scores.method in ("bert", "encoder")
             row.parsers["frozen"] = task.frozen(row.name)
             row.parsers["fine_tuned"] = task.fine_tuned(row.name, is_encoder)
         yield row

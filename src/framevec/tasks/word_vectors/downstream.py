@@ -13,7 +13,7 @@ from framevec.tasks.evaluation.evaluate import Evaluation, evaluate, scored_exam
 from framevec.tasks.evaluation.outcome import Outcome
 from framevec.tasks.training import train
 from framevec.tasks.word_vectors.symbolic import SymbolicParser
-from framevec.words.runs import Stopwatch
+from framevec.words.epochs import Stopwatch
 
 log = logging.getLogger(__name__)
 
@@ -21,6 +21,8 @@ TEST_SHARE = 0.2
 
 
 class Result(NamedTuple):
+    """A parser's scores on the task's test examples."""
+
     intent_accuracy: float | None
     slot_f1: float | None
     cpu_seconds: float
@@ -29,6 +31,8 @@ class Result(NamedTuple):
 
 @dataclass(frozen=True)
 class Task:
+    """One split of a data set, on which all parsers of a comparison are trained and scored."""
+
     train: Dataset
     test: list[Example]
     seed: int = 0
@@ -67,6 +71,7 @@ class Task:
         return cls(training, scored_examples(test), seed, effort, progress)
 
     def symbolic(self) -> Result:
+        """Score the baseline that has no vectors."""
         stopwatch = Stopwatch()
         parser = SymbolicParser(self.train)
         seconds, known = stopwatch.read()["cpu_seconds"], self.train.intents
@@ -81,13 +86,15 @@ class Task:
         return Result(scores.intent_accuracy, scores.slot_f1, seconds)
 
     def from_scratch(self) -> Result:
+        """Score the baseline that learns its own subword vectors."""
         return self._trained(text_reader="lstm")
 
     def frozen(self, vectors: str) -> Result:
+        """Score an LSTM over vectors that stay as they are."""
         return self._trained(vectors=vectors, freeze=True)
 
     def fine_tuned(self, vectors: str, is_encoder: bool) -> Result:
-        """An encoder is fine-tuned as the text reader itself, with no LSTM on top."""
+        """The same with the vectors trained too. An encoder is the text reader, with no LSTM."""
         return self._trained(**{"text_reader" if is_encoder else "vectors": vectors})
 
     def _trained(self, **options: Any) -> Result:

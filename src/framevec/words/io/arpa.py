@@ -9,8 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from framevec.data import DataError
+from framevec.words.backoff import MARKS, NEVER, BackoffModel, Level
 from framevec.words.io.text import numbered_lines
-from framevec.words.ngrams import MARKS, NEVER, Level, NgramModel, find
+from framevec.words.subwords import find
 from framevec.words.tokens import Tokenizer
 
 TOKENIZER_NOTE = "# framevec tokenizer: "
@@ -40,7 +41,8 @@ class _Lines:
         return DataError(f"{self.path}:{self.number}: expected {expected}, but found {found!r}.")
 
 
-def read(path: Path) -> NgramModel:
+def read(path: Path) -> BackoffModel:
+    """Read an ARPA file, plain or compressed. An error names its line."""
     lines, tokenizer = _Lines(path), Tokenizer()
     while lines.next("a \\data\\ line") != "\\data\\":
         if lines.line.startswith(TOKENIZER_NOTE):
@@ -64,7 +66,7 @@ def read(path: Path) -> NgramModel:
     if lines.line != "\\end\\":
         raise lines.error("\\end\\")
     levels[-1] = levels[-1]._replace(backoffs=np.zeros(0, np.float32))
-    return NgramModel([*MARKS, *list(ids)[len(MARKS) :]], levels, tokenizer)
+    return BackoffModel([*MARKS, *list(ids)[len(MARKS) :]], levels, tokenizer)
 
 
 def _level(lines: _Lines, below: list[Level], size: int, ids: dict[str, int]) -> Level:

@@ -1,4 +1,4 @@
-"""Writing an ARPA file. A model has millions of lines, so a kernel spells them out."""
+"""Writing an ARPA file. A model has millions of lines, so a numba kernel formats them."""
 
 import json
 from dataclasses import asdict
@@ -6,14 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from framevec._util.errors import require_extra
 from framevec._util.outputs import open_output
+from framevec.words.backoff import BackoffModel
 from framevec.words.io.arpa import TOKENIZER_NOTE
-from framevec.words.ngrams import NgramModel
+from framevec.words.simd import kernel, step
 from framevec.words.tokens import Tokenizer
-
-require_extra("words", "numba")
-from framevec.words.rows import kernel, step  # noqa: E402
 
 _LINES_AT_ONCE = 1 << 16
 _DECIMALS = 7
@@ -21,7 +18,8 @@ _NUMBER_BYTES = 24
 _TAB, _NEWLINE, _SPACE, _MINUS, _POINT, _ZERO = b"\t\n -.0"
 
 
-def write(model: NgramModel, path: Path, force: bool = False) -> None:
+def write(model: BackoffModel, path: Path, force: bool = False) -> None:
+    """Write the model, with a comment that names its tokenizer unless that is the default."""
     spelled = [word.encode() for word in model.words]
     letters = np.frombuffer(b"".join(spelled), np.uint8)
     starts = np.cumsum([0, *map(len, spelled)])
@@ -41,7 +39,7 @@ def write(model: NgramModel, path: Path, force: bool = False) -> None:
         file.write(b"\n\\end\\\n")
 
 
-def _words_of(model: NgramModel, keys: np.ndarray, length: int) -> np.ndarray:
+def _words_of(model: BackoffModel, keys: np.ndarray, length: int) -> np.ndarray:
     grams = np.empty((len(keys), length), np.int64)
     for column in reversed(range(length)):
         contexts, grams[:, column] = np.divmod(keys, len(model.words))

@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 import numpy as np
 
 from framevec._util.outputs import open_output
 from framevec.data import DataError
+from framevec.words.embeddings import Embeddings
 from framevec.words.io.text import DECOMPRESSORS, decompressed, numbered_lines
-from framevec.words.vectors import WordVectors
 
 log = logging.getLogger(__name__)
 
@@ -25,14 +25,12 @@ _HEADER = re.compile(r"\s*(\d{1,18})\s+(\d{1,18})\s*", re.ASCII)
 _SPACE = re.compile(r"\s", re.ASCII)
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 
-
-class _Entry(NamedTuple):
-    place: str
-    word: bytes
-    vector: np.ndarray
+_Entry = tuple[str, bytes, np.ndarray]
+"""A place in the file, a word and its vector."""
 
 
-def write(vectors: WordVectors, path: Path, force: bool = False) -> None:
+def write(vectors: Embeddings, path: Path, force: bool = False) -> None:
+    """Write word2vec's binary format to a `.bin`, and its text format to a `.txt` or `.vec`."""
     suffix = path.suffix.lower()
     if suffix not in (".txt", ".vec", ".bin"):
         raise DataError(f"Cannot tell a format from the name {path}. End it in .txt, .vec or .bin.")
@@ -52,8 +50,8 @@ def write(vectors: WordVectors, path: Path, force: bool = False) -> None:
         log.warning(f"{path} has no place for n-grams, so it gives no vectors for unseen words.")
 
 
-def read(path: Path) -> WordVectors:
-    """A name that ends in `.bin`, before any suffix of compression, means the binary format."""
+def read(path: Path) -> Embeddings:
+    """Read any of the formats, plain or compressed. `.bin` in the name means the binary one."""
     if not path.exists():
         raise DataError(f"There is no file or folder {path}.")
     plain = path.with_suffix("") if path.suffix.lower() in DECOMPRESSORS else path
@@ -81,7 +79,7 @@ def read(path: Path) -> WordVectors:
         log.warning(f"{repeats[0]} comes again ({len(repeats)} such in all). The first is used.")
     if cut:
         log.warning(f"{cut[0]} is cut inside its last character ({len(cut)} such in all).")
-    return WordVectors(list(words), np.frombuffer(values, np.float32).reshape(len(words), -1))
+    return Embeddings(list(words), np.frombuffer(values, np.float32).reshape(len(words), -1))
 
 
 def _text_entries(path: Path) -> Iterator[_Entry]:
@@ -111,7 +109,7 @@ def _text_entry(line: str, dim: int, place: str) -> _Entry:
     # GloVe's largest file has words with spaces, such as ". . .", but none that ends in a number.
     if word and not (len(word) > 1 and re.fullmatch(rb"[-+.]*\d[-+.\deE]*", word[-1])):
         try:
-            return _Entry(place, b" ".join(word), np.array(values, np.float64))
+            return place, b" ".join(word), np.array(values, np.float64)
         except ValueError:
             pass
     raise DataError(
@@ -133,7 +131,7 @@ def _binary_entries(path: Path) -> Iterator[_Entry]:
             word, values = _binary_word(content, place), content.read(4 * dim)
             if len(values) < 4 * dim:
                 raise DataError(f"{place}: the file is cut off.")
-            yield _Entry(place, word, np.frombuffer(values, "<f4"))
+            yield place, word, np.frombuffer(values, "<f4")
         if content.read(100).strip():
             raise DataError(f"{path} goes on after its {promised:,} vectors. Is it a text file?")
 

@@ -13,10 +13,10 @@ import numpy as np
 from framevec._util.folder import Folder
 from framevec._util.outputs import Inputs, check_output
 from framevec.data import ModelError
-from framevec.words.ngrams import Level, NgramModel
+from framevec.words.backoff import BackoffModel, Level
+from framevec.words.embeddings import Embeddings
 from framevec.words.subwords import Subwords
 from framevec.words.tokens import Tokenizer
-from framevec.words.vectors import WordVectors
 
 FORMAT = 2
 """Format 1 is the same, but never has a network."""
@@ -24,10 +24,12 @@ _OWN_PARTS = "about.json", "words.json", "vectors.npy"
 
 
 def folder(path: Path) -> Folder:
+    """The folder of word vectors at a path."""
     return Folder(path, "word vectors", FORMAT)
 
 
-def save(vectors: WordVectors, path: Path) -> None:
+def save(vectors: Embeddings, path: Path) -> None:
+    """Write vectors, with their n-grams or their network."""
     about: dict[str, Any] = {}
     parts: dict[str, bytes | memoryview] = {"vectors.npy": _npy(vectors.matrix)}
     if vectors.subwords:
@@ -43,10 +45,9 @@ def save(vectors: WordVectors, path: Path) -> None:
     folder(path).write(parts | _description(vectors, about))
 
 
-def load(path: Path) -> WordVectors:
-    with _checked(path):
-        files = folder(path).open(_mapped)
-        about, words = _record(files["about.json"]), _record(files["words.json"])
+def load(path: Path) -> Embeddings:
+    """Memory-map vectors of either format."""
+    with _opened(folder(path)) as (files, about, words):
         matrix = _array(files["vectors.npy"])
         if matrix.ndim != 2 or len(words) != len(matrix):
             raise ValueError("the words and the vectors do not match")
@@ -59,7 +60,7 @@ def load(path: Path) -> WordVectors:
             network = {name: files[name] for name in files if name not in _OWN_PARTS}
             context = SavedContext(network, **about["context"])
         tokenizer = Tokenizer(**about["tokenizer"])
-        return WordVectors(words, matrix, subwords, tokenizer, about["training"], context)
+        return Embeddings(words, matrix, subwords, tokenizer, about["training"], context)
 
 
 def is_arpa(path: Path) -> bool:
@@ -67,6 +68,7 @@ def is_arpa(path: Path) -> bool:
 
 
 def check_ngram_path(path: Path, inputs: Inputs = (), force: bool = False) -> None:
+    """Refuse, before any work, a path at which an n-gram model may not be saved."""
     if is_arpa(path):
         check_output(path, "language model", inputs, force)
     elif ".arpa" in path.name.lower():
@@ -75,7 +77,7 @@ def check_ngram_path(path: Path, inputs: Inputs = (), force: bool = False) -> No
         _ngram_folder(path).check_writable()
 
 
-def save_ngrams(model: NgramModel, path: Path) -> None:
+def save_ngrams(model: BackoffModel, path: Path) -> None:
     check_ngram_path(path)
     parts = {
         f"{name}-{length}.npy": _npy(array)
@@ -85,24 +87,22 @@ def save_ngrams(model: NgramModel, path: Path) -> None:
     _ngram_folder(path).write(parts | _description(model, {"order": len(model.levels)}))
 
 
-def load_ngrams(path: Path) -> NgramModel:
-    with _checked(path):
-        files = _ngram_folder(path).open(_mapped)
-        about, words = _record(files["about.json"]), _record(files["words.json"])
+def load_ngrams(path: Path) -> BackoffModel:
+    with _opened(_ngram_folder(path)) as (files, about, words):
         levels = [
             Level(*(_array(files[f"{name}-{length + 1}.npy"]) for name in Level._fields))
             for length in range(about["order"])
         ]
         if len(words) != len(levels[0].keys):
             raise ValueError("the words and the n-grams do not match")
-        return NgramModel(words, levels, Tokenizer(**about["tokenizer"]), about["training"])
+        return BackoffModel(words, levels, Tokenizer(**about["tokenizer"]), about["training"])
 
 
 def _ngram_folder(path: Path) -> Folder:
     return Folder(path, "language model", 1)
 
 
-def _description(model: WordVectors | NgramModel, more: dict[str, Any]) -> dict[str, bytes]:
+def _description(model: Embeddings | BackoffModel, more: dict[str, Any]) -> dict[str, bytes]:
     about = {"tokenizer": asdict(model.tokenizer), "training": model.training, **more}
     return {
         "about.json": json.dumps(about, indent=2).encode(),
@@ -111,11 +111,14 @@ def _description(model: WordVectors | NgramModel, more: dict[str, Any]) -> dict[
 
 
 @contextmanager
-def _checked(path: Path) -> Iterator[None]:
+def _opened(folder: Folder) -> Iterator[tuple[dict[str, Any], dict[str, Any], list[str]]]:
+    """The mapped files, the description and the words. A misfit in the block is called damage."""
     try:
-        yield
+        files = folder.open(lambda name, file: np.memmap(file, np.uint8, "r"))
+        about, words = (json.loads(files[name].tobytes()) for name in ("about.json", "words.json"))
+        yield files, about, words
     except (KeyError, IndexError, TypeError, ValueError) as error:
-        raise ModelError(f"{path} is damaged: {error}. Copy it again, or train anew.") from None
+        raise folder.damaged(error) from None
 
 
 def _npy(array: np.ndarray) -> memoryview:
@@ -127,14 +130,6 @@ def _npy(array: np.ndarray) -> memoryview:
     content[: header.tell()] = header.getvalue()
     np.ndarray(array.shape, array.dtype, content, header.tell())[:] = array
     return memoryview(content)
-
-
-def _mapped(name: str, file: Path) -> np.ndarray:
-    return np.memmap(file, np.uint8, "r")
-
-
-def _record(content: np.ndarray) -> Any:
-    return json.loads(content.tobytes())
 
 
 def _array(content: np.ndarray) -> np.ndarray:

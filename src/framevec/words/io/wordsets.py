@@ -3,20 +3,20 @@
 import csv
 import logging
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
 from framevec.data import DataError
 from framevec.words.io.text import numbered_lines
+from framevec.words.settings import AnyPath
 from framevec.words.wic import Wic
 
 log = logging.getLogger(__name__)
 
 NO_SECTION = "(no section)"
-_MOST_TITLE_LINES = 5
+_MAX_TITLE_LINES = 5
 
 
 class Analogy(NamedTuple):
@@ -30,6 +30,8 @@ class Analogy(NamedTuple):
 
 
 class Pair(NamedTuple):
+    """Two words, and how alike people found them."""
+
     first: str
     second: str
     score: float
@@ -37,6 +39,8 @@ class Pair(NamedTuple):
 
 @dataclass(frozen=True)
 class WordSets:
+    """The test sets of one evaluation, read once for any number of vectors."""
+
     analogies: list[Analogy]
     pairs: dict[str, list[Pair]]
     """By file name, or by path where two files share a name."""
@@ -44,51 +48,52 @@ class WordSets:
 
     @classmethod
     def read(
-        cls,
-        analogies: str | PathLike[str] | None,
-        pairs: Iterable[str | PathLike[str]],
-        wic: str | PathLike[str] | None = None,
+        cls, analogies: AnyPath | None, pairs: Iterable[AnyPath], wic: AnyPath | None = None
     ) -> "WordSets":
         paths = list(dict.fromkeys(map(Path, pairs)))
         names = [path.name for path in paths]
+        named = {path.name if names.count(path.name) == 1 else str(path): path for path in paths}
         return cls(
-            read_analogies(Path(analogies)) if analogies else [],
-            {
-                path.name if names.count(path.name) == 1 else str(path): read_pairs(path)
-                for path in paths
-            },
-            Wic.read(Path(wic)) if wic else None,
+            analogies=read_analogies(Path(analogies)) if analogies else [],
+            pairs={name: read_pairs(path) for name, path in named.items()},
+            wic=Wic.read(Path(wic)) if wic else None,
         )
 
 
 def read_analogies(path: Path) -> list[Analogy]:
     """Four words a line, under lines such as `: capitals` that name the sections."""
-    section, questions, titles = NO_SECTION, [], []
-    for number, fields in _rows(path):
+    section, questions = NO_SECTION, []
+    for fields in _table(path, "four words", lambda row: len(row) == 4 or row[0].startswith(":")):
         if fields[0].startswith(":"):
             section = " ".join(fields).removeprefix(":").strip() or NO_SECTION
-        elif len(fields) == 4:
-            questions.append(Analogy(section, *fields))
-        elif questions or section != NO_SECTION:
-            raise _bad_row(path, number, fields, "four words")
         else:
-            titles.append((number, fields))
-    _skip_titles(path, titles, bool(questions), "four words")
+            questions.append(Analogy(section, *fields))
+    if not questions:
+        raise DataError(f"{path} has no lines with four words.")
     return questions
 
 
 def read_pairs(path: Path) -> list[Pair]:
     """Two words and a score a line."""
-    pairs, titles = [], []
-    for number, fields in _rows(path):
-        if len(fields) == 3 and math.isfinite(score := _number(fields[2])):
-            pairs.append(Pair(fields[0], fields[1], score))
-        elif pairs:
-            raise _bad_row(path, number, fields, "two words and a score")
-        else:
-            titles.append((number, fields))
-    _skip_titles(path, titles, bool(pairs), "two words and a score")
-    return pairs
+    rows = _table(path, "two words and a score", lambda row: len(row) == 3 and _is_score(row[2]))
+    return [Pair(first, second, float(score.replace(",", "."))) for first, second, score in rows]
+
+
+def _table(path: Path, expected: str, fits: Callable[[list[str]], bool]) -> list[list[str]]:
+    """The rows that fit. Only a few lines above the first may not, and each gets a warning."""
+    if not (rows := list(_rows(path))):
+        raise DataError(f"{path} has no lines with {expected}.")
+    titles = rows[: _MAX_TITLE_LINES + 1]
+    start = next((at for at, (_, fields) in enumerate(titles) if fits(fields)), len(titles) - 1)
+    for number, fields in rows[start:]:
+        if not fits(fields):
+            found = ", ".join(repr(field[:30]) for field in fields[:6])
+            raise DataError(
+                f"{path}:{number}: expected {expected} and nothing else, but found {found}."
+            )
+    for number, fields in rows[:start]:
+        log.warning(f"{path}:{number}: skipped as a title or header: {' '.join(fields)[:50]!r}")
+    return [fields for _, fields in rows[start:]]
 
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
@@ -108,25 +113,8 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
             yield number, fields
 
 
-def _number(text: str) -> float:
+def _is_score(text: str) -> bool:
     try:
-        return float(text.replace(",", "."))
+        return math.isfinite(float(text.replace(",", ".")))
     except ValueError:
-        return math.nan
-
-
-def _skip_titles(
-    path: Path, titles: list[tuple[int, list[str]]], has_data: bool, expected: str
-) -> None:
-    """Warn of the lines above the data, or refuse the file if they are no title or header."""
-    if titles and (not has_data or len(titles) > _MOST_TITLE_LINES):
-        raise _bad_row(path, *titles[:_MOST_TITLE_LINES][-1], expected)
-    if not has_data:
-        raise DataError(f"{path} has no lines with {expected}.")
-    for number, fields in titles:
-        log.warning(f"{path}:{number}: skipped as a title or header: {' '.join(fields)[:50]!r}")
-
-
-def _bad_row(path: Path, number: int, fields: list[str], expected: str) -> DataError:
-    found = ", ".join(repr(field[:30]) for field in fields[:6])
-    return DataError(f"{path}:{number}: expected {expected} and nothing else, but found {found}.")
+        return False

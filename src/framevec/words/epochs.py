@@ -1,4 +1,4 @@
-"""What the trainers share: threads, epochs and their results."""
+"""What the trainers share: epochs of lock-free SGD (Hogwild, Niu et al. 2011), and results."""
 
 import logging
 import math
@@ -25,12 +25,16 @@ _DIVERGED = 1e3
 
 
 class Trained(NamedTuple):
+    """What a method gives: a row for each word of the corpus, and each epoch's loss."""
+
     matrix: np.ndarray
     losses: list[float]
     subwords: Subwords | None = None
 
 
 class Stopwatch:
+    """Measures wall-clock and CPU time."""
+
     def __init__(self, seconds: float = 0.0, cpu_seconds: float = 0.0) -> None:
         """Start, with the time that was spent before a break."""
         self._wall, self._cpu = time.perf_counter() - seconds, time.process_time() - cpu_seconds
@@ -54,7 +58,7 @@ def in_threads(
             yield running.popleft().result()
 
 
-class Lesson(NamedTuple):
+class Batch(NamedTuple):
     """One block of data in one epoch."""
 
     span: slice
@@ -64,7 +68,7 @@ class Lesson(NamedTuple):
 
 
 def run_epochs(
-    learn: Callable[[Lesson], tuple[float, int]],
+    learn: Callable[[Batch], tuple[float, int]],
     spans: list[slice],
     settings: Settings,
     progress: Progress,
@@ -78,12 +82,12 @@ def run_epochs(
     total, losses = settings.epochs * len(spans), []
     for epoch in range(settings.epochs):
         before = epoch * len(spans)
-        lessons = (
-            Lesson(spans[place], done / total, rng.spawn(1)[0])
+        batches = (
+            Batch(spans[place], done / total, rng.spawn(1)[0])
             for done, place in enumerate(rng.permutation(len(spans)), before)
         )
         loss, examples = 0.0, 0
-        for done, (part, count) in enumerate(in_threads(learn, lessons, settings.threads), 1):
+        for done, (part, count) in enumerate(in_threads(learn, batches, settings.threads), 1):
             loss, examples = loss + part, examples + count
             if not math.isfinite(loss) or loss > _DIVERGED * examples:
                 raise diverged(settings)

@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike
 from framevec.data import FramevecError
 
 
-class Scratch:
+class DiskArray:
     """A growing array in a temporary file that vanishes with it. Threads may share one.
 
     Slices are read, not mapped, so that pages already used do not pile up in the process.

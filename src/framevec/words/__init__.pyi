@@ -1,0 +1,10 @@
+from .backoff import Likelihood as Likelihood
+from .embeddings import Neighbour as Neighbour
+from .embeddings import Use as Use
+from .expansion import expand as expand
+from .ngrams import NgramModel as NgramModel
+from .senses import similar_uses as similar_uses
+from .smoothing import train_ngrams as train_ngrams
+from .tokens import Tokenizer as Tokenizer
+from .training import train as train
+from .vectors import WordVectors as WordVectors
