@@ -53,7 +53,7 @@ def test_saved_vectors_are_mapped(royals, tmp_path):
     loaded = WordVectors.load(tmp_path / "v")
     assert loaded.words == royals.words
     assert np.array_equal(loaded.matrix, royals.matrix)
-    assert isinstance(loaded.matrix.base, np.memmap)
+    assert isinstance(loaded.matrix.base.base, np.memmap)
 
 
 def test_a_cut_off_folder_is_an_error(royals, tmp_path):

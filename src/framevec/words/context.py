@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import tokenizers
 
+from framevec._util.parallel import in_chunks
 from framevec.data import DataError, ModelError
-from framevec.runtime.network import Network, on_every_core
+from framevec.runtime.network import Network
 from framevec.runtime.storage import ModelFiles
 from framevec.runtime.tokenizer import Tokenizer
 from framevec.words.embeddings import Use
@@ -75,7 +76,7 @@ class SavedContext(ContextReader):
 
     def states(self, rows: Sequence[list[int]]) -> Iterable[np.ndarray]:
         network = self._network
-        return on_every_core(lambda ids: network([ids])[0][0], rows)
+        return in_chunks(lambda chunk: [network([ids])[0][0] for ids in chunk], rows)
 
     def inputs(self, ids: list[int]) -> np.ndarray:
         if self.spelled:

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from framevec._util.parallel import in_threads
 from framevec._util.progress import Progress
 from framevec.words.corpus import LINE_END, RARE, Corpus
 from framevec.words.disk_array import DiskArray
-from framevec.words.epochs import in_threads
 from framevec.words.simd import kernel, step
 
 PAIR = np.dtype([("first", "<i4"), ("second", "<i4"), ("weight", "<f4")])

@@ -3,22 +3,18 @@
 import logging
 import math
 import time
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
+from framevec._util.parallel import in_threads
 from framevec._util.progress import Progress
 from framevec.data import DataError, ModelError
 from framevec.words.settings import Settings
 from framevec.words.subwords import Subwords
 
 log = logging.getLogger(__name__)
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 
 # No healthy run comes near this mean loss. An untrained model has a few units.
 _DIVERGED = 1e3
@@ -42,20 +38,6 @@ class Stopwatch:
     def read(self) -> dict[str, float]:
         wall, cpu = time.perf_counter(), time.process_time()
         return {"seconds": wall - self._wall, "cpu_seconds": cpu - self._cpu}
-
-
-def in_threads(
-    work: Callable[[Job], Result], jobs: Iterable[Job], threads: int
-) -> Iterator[Result]:
-    """The results of the jobs, in order. Only a few jobs are taken ahead, to bound memory."""
-    with ThreadPoolExecutor(threads) as pool:
-        running: deque[Future[Result]] = deque()
-        for job in jobs:
-            running.append(pool.submit(work, job))
-            if len(running) > 2 * threads:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
 
 
 class Batch(NamedTuple):

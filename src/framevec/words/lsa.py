@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from framevec._util.parallel import in_threads
 from framevec._util.progress import Progress
 from framevec.data import DataError
 from framevec.words.corpus import LINE_END, Corpus
 from framevec.words.disk_array import DiskArray
-from framevec.words.epochs import Trained, in_threads, report_loss
+from framevec.words.epochs import Trained, report_loss
 from framevec.words.settings import Settings
 from framevec.words.simd import (
     floats,

@@ -52,7 +52,8 @@ def train_vectors(
     >>> elmo = train_vectors("wiki.txt", output="elmo", method="elmo", held_out="more.txt")
     """
     paths, tokenizer = [Path(path) for path in corpus], tokenizer or Tokenizer()
-    settings = Settings.for_method(method, cbow, str(base or "") or None, next_sentence, **options)
+    base = fspath(base) if base else None
+    settings = Settings.for_method(method, cbow, base, next_sentence, **options)
     if held_out and method != "elmo":
         raise DataError(f"--held-out does not apply to {method}.")
     if method == "bert" and tokenizer != Tokenizer():

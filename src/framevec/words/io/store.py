@@ -1,6 +1,5 @@
 """Word vectors and n-gram models as folders of plain files that load by memory map."""
 
-import io
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from framevec._util.folder import Folder
+from framevec._util.npy import from_npy, to_npy
 from framevec._util.outputs import Inputs, check_output
 from framevec.data import ModelError
 from framevec.words.backoff import BackoffModel, Level
@@ -31,10 +31,10 @@ def folder(path: Path) -> Folder:
 def save(vectors: Embeddings, path: Path) -> None:
     """Write vectors, with their n-grams or their network."""
     about: dict[str, Any] = {}
-    parts: dict[str, bytes | memoryview] = {"vectors.npy": _npy(vectors.matrix)}
+    parts: dict[str, bytes | memoryview] = {"vectors.npy": to_npy(vectors.matrix)}
     if vectors.subwords:
-        parts["ngram-keys.npy"] = _npy(vectors.subwords.keys)
-        parts["ngram-vectors.npy"] = _npy(vectors.subwords.matrix)
+        parts["ngram-keys.npy"] = to_npy(vectors.subwords.keys)
+        parts["ngram-vectors.npy"] = to_npy(vectors.subwords.matrix)
     if context := vectors.context:
         from framevec.words.context import SavedContext
 
@@ -48,12 +48,14 @@ def save(vectors: Embeddings, path: Path) -> None:
 def load(path: Path) -> Embeddings:
     """Memory-map vectors of either format."""
     with _opened(folder(path)) as (files, about, words):
-        matrix = _array(files["vectors.npy"])
+        matrix = from_npy(files["vectors.npy"])
         if matrix.ndim != 2 or len(words) != len(matrix):
             raise ValueError("the words and the vectors do not match")
         subwords = context = None
         if "ngram-keys.npy" in files:
-            subwords = Subwords(_array(files["ngram-keys.npy"]), _array(files["ngram-vectors.npy"]))
+            subwords = Subwords(
+                from_npy(files["ngram-keys.npy"]), from_npy(files["ngram-vectors.npy"])
+            )
         if "context" in about:
             from framevec.words.context import SavedContext
 
@@ -80,7 +82,7 @@ def check_ngram_path(path: Path, inputs: Inputs = (), force: bool = False) -> No
 def save_ngrams(model: BackoffModel, path: Path) -> None:
     check_ngram_path(path)
     parts = {
-        f"{name}-{length}.npy": _npy(array)
+        f"{name}-{length}.npy": to_npy(array)
         for length, level in enumerate(model.levels, 1)
         for name, array in level._asdict().items()
     }
@@ -90,7 +92,7 @@ def save_ngrams(model: BackoffModel, path: Path) -> None:
 def load_ngrams(path: Path) -> BackoffModel:
     with _opened(_ngram_folder(path)) as (files, about, words):
         levels = [
-            Level(*(_array(files[f"{name}-{length + 1}.npy"]) for name in Level._fields))
+            Level(*(from_npy(files[f"{name}-{length + 1}.npy"]) for name in Level._fields))
             for length in range(about["order"])
         ]
         if len(words) != len(levels[0].keys):
@@ -119,21 +121,3 @@ def _opened(folder: Folder) -> Iterator[tuple[dict[str, Any], dict[str, Any], li
         yield files, about, words
     except (KeyError, IndexError, TypeError, ValueError) as error:
         raise folder.damaged(error) from None
-
-
-def _npy(array: np.ndarray) -> memoryview:
-    """The bytes that `np.save` writes, without the further copies that it would make."""
-    header = io.BytesIO()
-    layout = {"descr": array.dtype.str, "fortran_order": False, "shape": array.shape}
-    np.lib.format.write_array_header_1_0(header, layout)
-    content = bytearray(header.tell() + array.nbytes)
-    content[: header.tell()] = header.getvalue()
-    np.ndarray(array.shape, array.dtype, content, header.tell())[:] = array
-    return memoryview(content)
-
-
-def _array(content: np.ndarray) -> np.ndarray:
-    header = io.BytesIO(content[:4096].tobytes())
-    np.lib.format.read_magic(header)
-    shape, _, dtype = np.lib.format.read_array_header_1_0(header)
-    return np.asarray(content[header.tell() :].view(dtype).reshape(shape))
