@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 import framevec
 from framevec import Example
+from framevec.server.schemas.responses import Hits
 
 
 @pytest.fixture
@@ -21,6 +22,8 @@ def test_search_follows_the_index_and_the_model(indexed, bot, eventually, tmp_pa
 
     hits = framevec.open_index(tmp_path / "index", bot).search("a flight to Oslo", 2)
     assert search("a flight to Oslo").json()["hits"] == [hit.to_json() for hit in hits]
+    sent = search("a flight to Oslo").json()
+    assert Hits.model_validate(sent).model_dump(mode="json", exclude_unset=True) == sent
     (tmp_path / "b.log").write_text("will it rain")
     framevec.index(bot, tmp_path / "b.log", tmp_path / "index")
     assert search("is it raining").json()["hits"][0]["text"] == "will it rain"

@@ -22,16 +22,16 @@ def test_clusters_stay_apart_and_newcomers_join_their_own():
     centres = random.standard_normal((10, 64), np.float32)
     vectors = unit(centres[clusters] + 0.5 * random.standard_normal((600, 64), np.float32))
     layout = lay_out(vectors[:300])
-    places = np.concatenate([layout.places, layout.place(vectors[300:])])
+    places = np.concatenate([layout.positions, layout.place(vectors[300:])])
     assert (clusters[nearest_other(places)] == clusters).all()
-    np.testing.assert_allclose(layout.place(vectors[:300]), layout.places, atol=0.01)
+    np.testing.assert_allclose(layout.place(vectors[:300]), layout.positions, atol=0.01)
 
 
 @pytest.mark.parametrize("count", [1, 2, 3, 5, 40])
 def test_few_or_equal_vectors_have_places(count):
     vectors = unit(np.ones((count, 8), np.float32))
     layout = lay_out(vectors)
-    assert np.abs([*layout.places, *layout.place(vectors)]).max() < 1000
+    assert np.abs([*layout.positions, *layout.place(vectors)]).max() < 1000
 
 
 def test_a_sample_of_landmarks_maps_every_intent_and_line(bot, monkeypatch, caplog):
@@ -40,9 +40,9 @@ def test_a_sample_of_landmarks_maps_every_intent_and_line(bot, monkeypatch, capl
     logs = [Example(f"book me a flight for day {day}", "ignored") for day in range(80)]
     drawn = mapping.draw_map(bot, logs * 2)
     intents = np.array([point.intent for point in drawn.points])
-    assert len(intents) == len(drawn.places) == len(bot.examples) + 70
+    assert len(intents) == len(drawn.positions) == len(bot.examples) + 70
     assert set(intents[drawn.examples :]) == {"book_flight"}
-    assert (intents[nearest_other(drawn.places)] == intents).mean() > 0.95
+    assert (intents[nearest_other(drawn.positions)] == intents).mean() > 0.95
     assert "70 of 80" in caplog.text
 
 

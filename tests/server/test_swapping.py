@@ -7,7 +7,7 @@ import pytest
 import framevec
 from framevec import Example
 from framevec.runtime.storage import model_folder
-from framevec.server.reload.model import LiveModel
+from framevec.server.reload.model import ModelReloader
 
 PIZZA = Example("one large pizza please", "order_pizza")
 
@@ -52,25 +52,25 @@ def test_a_new_version_is_taken_up_under_load_and_a_broken_one_is_not(serve, pat
 
 
 def test_a_copy_that_brings_the_manifest_first_is_taken_up_when_whole(path, tmp_path):
-    live, newer = LiveModel(path), shutil.copytree(path, tmp_path / "newer")
+    reloader, newer = ModelReloader(path), shutil.copytree(path, tmp_path / "newer")
     extend(newer)
     shutil.copy(newer / "framevec.json", path)
-    live.refresh()
-    assert live.is_stale
+    reloader.refresh()
+    assert reloader.is_stale
     shutil.copytree(newer, path, dirs_exist_ok=True, ignore=lambda *_: ["framevec.json"])
-    live.refresh()
-    assert not live.is_stale
-    assert PIZZA.intent in live.current.model.intents
+    reloader.refresh()
+    assert not reloader.is_stale
+    assert PIZZA.intent in reloader.current.model.intents
 
 
 @pytest.mark.parametrize("part", ["text.onnx", "vectors.npy", None])
 def test_a_model_that_cannot_answer_is_refused_once(path, part):
-    live, folder = LiveModel(path), model_folder(path)
-    served = live.current
+    reloader, folder = ModelReloader(path), model_folder(path)
+    served = reloader.current
     if part:
         folder.write(folder.read() | {part: b"nonsense"})
     else:
         shutil.rmtree(path)
-    live.refresh()
-    live.refresh()
-    assert (live.current, live.refusals) == (served, 1)
+    reloader.refresh()
+    reloader.refresh()
+    assert (reloader.current, reloader.refusals) == (served, 1)

@@ -8,6 +8,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 import framevec
 from framevec import Frame, Slot
+from framevec.server.schemas import responses
 
 TEXTS = ["fly from Dallas to Boston", "", "😀 a hotel in Rome", "half an emoji \ud83d", "서울\x00"]
 
@@ -49,6 +50,20 @@ def test_encode(server, model):
     for asked, items in [({"texts": TEXTS}, TEXTS), ({"frames": ["greet"]}, [Frame("greet")])]:
         vectors = server.post("/v1/encode", asked).json()["vectors"]
         np.testing.assert_allclose(vectors, model.encode(items), atol=1e-7)
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "schema"),
+    [
+        ("/v1/parse", {"texts": TEXTS[:3]}, responses.Parses),
+        ("/v1/search", {"text": TEXTS[0]}, responses.Hits),
+        ("/v1/rerank", {"text": TEXTS[0], "candidates": ["greet"]}, responses.Ranking),
+        ("/model/parse", {"text": TEXTS[0]}, responses.RasaParse),
+    ],
+)
+def test_the_description_has_every_field_of_a_response(server, path, body, schema):
+    sent = server.post(path, body).json()
+    assert schema.model_validate(sent).model_dump(mode="json", exclude_unset=True) == sent
 
 
 def test_an_unknown_name_gets_advice(server):

@@ -1,4 +1,4 @@
-"""The commands that put a model in a browser, or behind a URL."""
+"""The commands `serve` and `map`."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""Who may ask: holders of the token or, without one, this machine. Never another web site."""
+"""Access control: a token or else loopback only, and no requests from other web sites."""
 
 import json
 import secrets
@@ -13,19 +13,21 @@ from starlette.requests import Request
 RASA_PARSE = "/model/parse"
 ASSETS = "/ui/assets/"
 PAGES = {"/", "/docs", "/ui", "/ui/"}
-_WITHOUT_DATA = {*PAGES, "/health", "/openapi.json", "/version"}
+_PUBLIC = {*PAGES, "/health", "/openapi.json", "/version"}
 
 
 def is_loopback(host: str | None) -> bool:
+    """Whether a host name or address stands for this machine alone."""
     with suppress(ValueError):
         return host == "localhost" or ip_address(host or "").is_loopback
     return False
 
 
 def check_site(request: Request, token: str | None) -> None:
+    """Raise 403 for a cross-site request and, without a token, for DNS rebinding."""
     host = request.headers.get("host", "").lower()
     # A site can point its own name at this machine, but that doesn't tell it the token.
-    if token is None and not is_loopback(_name_in(host)):
+    if token is None and not is_loopback(_hostname(host)):
         raise HTTPException(
             HTTPStatus.FORBIDDEN,
             "Without a token, only localhost is served. Start the server with --token.",
@@ -38,8 +40,9 @@ def check_site(request: Request, token: str | None) -> None:
 
 
 def check_token(request: Request, token: str | None, body: bytes = b"") -> None:
+    """Raise 401 unless the path is public, or the header, query or `body` has the token."""
     path = request.scope["path"]
-    if token is None or path in _WITHOUT_DATA or path.startswith(ASSETS):
+    if token is None or path in _PUBLIC or path.startswith(ASSETS):
         return
     scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
     given = (scheme.lower() == "bearer" and bearer, request.query_params.get("token"))
@@ -51,7 +54,7 @@ def check_token(request: Request, token: str | None, body: bytes = b"") -> None:
         )
 
 
-def _name_in(host: str) -> str | None:
+def _hostname(host: str) -> str | None:
     with suppress(ValueError):
         return None if "@" in host else urlsplit(f"//{host}").hostname
     return None

@@ -1,23 +1,25 @@
-"""The routes put together behind the guard."""
+"""The ASGI application."""
 
 from fastapi import FastAPI
 
-from framevec.server.errors import answer_errors_in_json
+from framevec._version import __version__
+from framevec.server.errors import add_error_handlers
 from framevec.server.guard import Guard
-from framevec.server.metrics import Measuring
+from framevec.server.metrics import MetricsMiddleware
 from framevec.server.routes import operations, page, rasa, v1
-from framevec.server.schemas import responses as answers
+from framevec.server.schemas import responses
 from framevec.server.service import Service
 
-_REFUSAL = {"description": "Refused", "content": {"application/json": {}}, "model": answers.Failure}
+_ERROR = {"description": "Refused", "content": {"application/json": {}}, "model": responses.Failure}
 
 
 def create_app(service: Service, token: str | None = None) -> FastAPI:
+    """Put the routes together behind the guard and the metrics."""
     app = FastAPI(
         title="framevec",
-        version=rasa.VERSION,
+        version=__version__,
         description="A server with a token takes it as `Authorization: Bearer` or as `?token=`.",
-        responses={"4XX": _REFUSAL, 503: _REFUSAL | {"description": "Overloaded"}},
+        responses={"4XX": _ERROR, 503: _ERROR | {"description": "Overloaded"}},
         # FastAPI's own pages load their scripts from other hosts.
         docs_url=None,
         redoc_url=None,
@@ -25,7 +27,7 @@ def create_app(service: Service, token: str | None = None) -> FastAPI:
     app.state.service = service
     for routes in (rasa, v1, operations, page):
         app.include_router(routes.router)
-    answer_errors_in_json(app)
+    add_error_handlers(app)
     app.add_middleware(Guard, token=token)
-    app.add_middleware(Measuring, metrics=service.metrics)
+    app.add_middleware(MetricsMiddleware, metrics=service.metrics)
     return app

@@ -9,9 +9,11 @@ _TYPES = {"css": "text/css", "html": "text/html", "js": "text/javascript", "svg"
 
 @cache
 def by_name() -> dict[str, str]:
+    """The text of each file, by its name."""
     found = files(__package__).joinpath("page").iterdir()
     return {file.name: file.read_text("utf-8") for file in found if media_type(file.name)}
 
 
 def media_type(name: str) -> str | None:
+    """The media type for a file name, or None if such files are not served."""
     return _TYPES.get(name.rpartition(".")[2])

@@ -1,4 +1,4 @@
-"""The gate that every request passes before it reaches a route."""
+"""Middleware that checks access and limits before a request reaches a route."""
 
 import asyncio
 import re
@@ -14,7 +14,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from framevec.server import access, limits
-from framevec.server.errors import busy, failure
+from framevec.server.errors import error_response, overloaded
 
 _POLICY = b"default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 _HEADERS = [
@@ -27,6 +27,8 @@ _ALL_BUT_BRACKETS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++', re.DOTALL
 
 
 class Guard:
+    """Reads the body within the limits, adds security headers, and cancels abandoned requests."""
+
     def __init__(self, app: ASGIApp, token: str | None) -> None:
         self._app = app
         self._token = token
@@ -52,7 +54,7 @@ class Guard:
 
                 await _until(disconnect, self._app(scope, replay, send_with_headers))
         except HTTPException as refusal:
-            await failure(refusal)(scope, receive, send_with_headers)
+            await error_response(refusal)(scope, receive, send_with_headers)
         finally:
             self._open_bytes -= len(body)
 
@@ -74,7 +76,7 @@ class Guard:
                 async for chunk in request.stream():
                     _check_size(len(body) + len(chunk))
                     if self._open_bytes + len(chunk) > limits.OPEN_BYTES:
-                        raise busy()
+                        raise overloaded()
                     body += chunk
                     self._open_bytes += len(chunk)
         except TimeoutError:

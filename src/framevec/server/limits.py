@@ -1,4 +1,4 @@
-"""All that the server refuses to go past."""
+"""The limits on requests."""
 
 BODY_BYTES = 2_000_000
 BODY_SECONDS = 30

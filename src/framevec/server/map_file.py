@@ -16,6 +16,7 @@ _IMPORT = re.compile(r'(?<=from ")\./([\w-]+\.js)')
 
 
 def write_map(drawn: Map, title: str, path: Path, *, force: bool = False) -> None:
+    """Write the page with its styles, scripts and points inlined."""
     sources = assets.by_name()
     page = Template(sources["saved-map.html"]).substitute(
         title=escape(title),

@@ -1,4 +1,4 @@
-"""What Prometheus can read. No label holds anything that a client chose."""
+"""Prometheus metrics. No label holds anything that a client chose."""
 
 import time
 from collections.abc import Iterator
@@ -9,15 +9,17 @@ from prometheus_client.registry import Collector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from framevec.runtime.results import Parse
-from framevec.server.reload.model import LiveModel
+from framevec.server.reload.model import ModelReloader
 from framevec.server.workers import Workers
 
 _SECONDS = (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10)
 
 
 class Metrics(Collector):
-    def __init__(self, live: LiveModel, workers: Workers) -> None:
-        self._live, self._workers = live, workers
+    """The counters and histograms of one server, in `registry`."""
+
+    def __init__(self, model: ModelReloader, workers: Workers) -> None:
+        self._model, self._workers = model, workers
         registry = self.registry = CollectorRegistry()
         self.requests = Counter(
             "framevec_requests", "Requests answered.", ["route", "status"], registry=registry
@@ -34,16 +36,19 @@ class Metrics(Collector):
         registry.register(self)
 
     def count(self, parse: Parse) -> None:
-        self._parses.labels("true" if parse.in_scope else "false").inc()
+        """Count a parse by whether it is in scope."""
+        self._parses.labels(str(parse.in_scope).lower()).inc()
 
     def collect(self) -> Iterator[Metric]:
-        live, open_texts = self._live, self._workers.open_texts
+        model, open_texts = self._model, self._workers.open_texts
         yield GaugeMetricFamily("framevec_open_texts", "Texts being read or waiting.", open_texts)
-        yield CounterMetricFamily("framevec_model_swaps", "New versions taken up.", live.swaps)
-        yield CounterMetricFamily("framevec_model_refusals", "Failed loads.", live.refusals)
+        yield CounterMetricFamily("framevec_model_swaps", "New versions taken up.", model.swaps)
+        yield CounterMetricFamily("framevec_model_refusals", "Failed loads.", model.refusals)
 
 
-class Measuring:
+class MetricsMiddleware:
+    """Counts and times each request by its route."""
+
     def __init__(self, app: ASGIApp, metrics: Metrics) -> None:
         self._app = app
         self._metrics = metrics

@@ -41,15 +41,16 @@ def reply_to_payload(text: str, intents: Collection[str] = ()) -> Reply | None:
     return {"text": text, "intent": intent, "entities": entities, "intent_ranking": [intent]}
 
 
-def _object_in(spelled: str | None) -> dict[str, Any]:
+def _object_in(source: str | None) -> dict[str, Any]:
     with suppress(ValueError, RecursionError):
-        record = json.loads(spelled or "{}")
+        record = json.loads(source or "{}")
         json.dumps(record, allow_nan=False)  # Python reads NaN, but no client could.
         return record
     return {}
 
 
 def reply_to(parse: Parse, threshold: float) -> Reply:
+    """Give the body of `/model/parse`. `threshold` is the model's, on familiarity."""
     # Rasa's stories know `faq/hours` as the retrieval intent `faq`.
     confidences: dict[str, float] = defaultdict(float)
     for name, confidence in parse.ranking:

@@ -1,4 +1,4 @@
-"""Listening on a port, and serving there until stopped."""
+"""Opening the socket and running uvicorn on it."""
 
 import socket
 import sys
@@ -14,12 +14,13 @@ from framevec.server.service import Service
 
 # Longer than clients and proxies keep an idle connection, so that it never closes under a request.
 KEEP_ALIVE_SECONDS = 75
-LAST_REQUESTS_SECONDS = 10
+SHUTDOWN_SECONDS = 10
 # A request takes the GIL dozens of times. Beside a long one, each would wait Python's usual 5 ms.
 GIL_SWITCH_SECONDS = 0.0005
 
 
 def listen(host: str, port: int, token: str | None) -> socket.socket:
+    """Open the listening socket. Any host but loopback needs a token."""
     if token is not None and not (token.strip() == token != "" and token.isascii()):
         raise DataError("The token must be ASCII, not empty, and without spaces at its ends.")
     if token is None and not is_loopback(host):
@@ -38,11 +39,13 @@ def listen(host: str, port: int, token: str | None) -> socket.socket:
 
 
 def url_of(listener: socket.socket) -> str:
+    """The base URL at which a socket listens."""
     host, port = listener.getsockname()[:2]
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 def serve(service: Service, listener: socket.socket, token: str | None) -> None:
+    """Answer requests until the process is interrupted."""
     config = uvicorn.Config(
         create_app(service, token),
         http="h11",  # Unlike httptools, it bounds the size of the headers.
@@ -52,14 +55,14 @@ def serve(service: Service, listener: socket.socket, token: str | None) -> None:
         log_level="warning",
         server_header=False,
         timeout_keep_alive=KEEP_ALIVE_SECONDS,
-        timeout_graceful_shutdown=LAST_REQUESTS_SECONDS,
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )
     sys.setswitchinterval(GIL_SWITCH_SECONDS)
     stopped = threading.Event()
-    threading.Thread(target=service.live.follow, args=(stopped,)).start()
+    threading.Thread(target=service.model.watch, args=(stopped,)).start()
     try:
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
     finally:
         stopped.set()
-        service.map.abandon()
+        service.map.cancel()

@@ -1,4 +1,4 @@
-"""All that the routes work with."""
+"""The state that the routes share."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,14 +9,16 @@ from fastapi import Depends, Request
 from framevec._util.parallel import usable_cores
 from framevec.data import Example
 from framevec.server.metrics import Metrics
-from framevec.server.reload.index import LiveIndex
-from framevec.server.reload.map import LiveMap
-from framevec.server.reload.model import LiveModel
+from framevec.server.reload.index import IndexReloader
+from framevec.server.reload.map import MapReloader
+from framevec.server.reload.model import ModelReloader
 from framevec.server.review import Review
 from framevec.server.workers import Workers
 
 
 class Service:
+    """The model, index, map and review being served, with the threads and metrics for them."""
+
     def __init__(
         self,
         model_path: Path,
@@ -25,16 +27,17 @@ class Service:
         index: Path | None = None,
         device: str = "cpu",
     ) -> None:
-        self.live = LiveModel(model_path, device)
-        self.index = LiveIndex(index, self.live.current) if index else None
+        self.model = ModelReloader(model_path, device)
+        self.index = IndexReloader(index, self.model.current) if index else None
         self.review = review
-        self.map = LiveMap(logs, self.index)
+        self.map = MapReloader(logs, self.index)
         self.workers = Workers(usable_cores())
-        self.metrics = Metrics(self.live, self.workers)
+        self.metrics = Metrics(self.model, self.workers)
 
 
 async def _service_of(request: Request) -> Service:
     return request.app.state.service
 
 
-Served = Annotated[Service, Depends(_service_of)]
+AppService = Annotated[Service, Depends(_service_of)]
+"""The type of a route's parameter that receives the `Service`."""

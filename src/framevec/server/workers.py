@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from framevec.server import limits
-from framevec.server.errors import busy
+from framevec.server.errors import overloaded
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -46,7 +46,7 @@ class Workers:
     ) -> list[Result]:
         """Call `work` on each item, and give the results in order. Raises 503 when overloaded."""
         if self.open_texts + len(items) > limits.OPEN_TEXTS:
-            raise busy()
+            raise overloaded()
         pool = self._short if size <= MAX_SHORT_SIZE else self._long
         item_size = max(size // max(len(items), 1), _ITEM_SIZE)
         # A large request queues a slice at a time, so that others take turns with it.

@@ -1,1 +1,1 @@
-"""The model, index and map being served, which follow their folders."""
+"""Reloading the model, index and map when their files change."""

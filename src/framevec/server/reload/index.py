@@ -1,4 +1,4 @@
-"""The index being served, which follows its folder and the version of the model."""
+"""Hot reloading of the index."""
 
 import threading
 from http import HTTPStatus
@@ -11,14 +11,17 @@ from framevec.runtime.search.index.index import Index
 from framevec.server.reload.model import Version, file_states
 
 
-class LiveIndex:
+class IndexReloader:
+    """Opens an index again when its files or the model have changed."""
+
     def __init__(self, path: Path, version: Version) -> None:
         self._path, self._lock = path, threading.Lock()
         self._state = self._state_with(version)
         self._index: Index | str = Index(path, version.model)
-        """Or else why it cannot be opened."""
+        """The index, or the reason why it cannot be opened."""
 
     def of(self, version: Version) -> Index:
+        """The index for this version of the model. Raises 409 if they do not fit."""
         with self._lock:
             if (state := self._state_with(version)) != self._state:
                 try:
@@ -31,6 +34,6 @@ class LiveIndex:
             return self._index
 
     def _state_with(self, version: Version) -> object:
-        # The vectors and the table's journal change all through a round, before it counts.
+        # The vectors and the table's journal change while lines are added, before they commit.
         states = file_states(self._path).items()
         return version.id, {name: s for name, s in states if name.endswith((".sqlite", ".faiss"))}

@@ -9,7 +9,7 @@ from fastapi import HTTPException
 
 from framevec.data import Example
 from framevec.runtime.search.index.index import Index
-from framevec.server.reload.index import LiveIndex
+from framevec.server.reload.index import IndexReloader
 from framevec.server.reload.model import Version
 from framevec.tasks.discovery.map import Map, draw_map
 
@@ -29,8 +29,8 @@ class _Superseded(Exception):
     pass
 
 
-class LiveMap:
-    def __init__(self, logs: Sequence[Example], index: LiveIndex | None = None) -> None:
+class MapReloader:
+    def __init__(self, logs: Sequence[Example], index: IndexReloader | None = None) -> None:
         self._logs, self._index = logs, index
         self._latest = Drawing("")
 

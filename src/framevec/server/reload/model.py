@@ -1,4 +1,4 @@
-"""The model being served, which follows its folder."""
+"""Hot reloading of the model."""
 
 import ctypes
 import hashlib
@@ -12,19 +12,24 @@ from typing import NamedTuple
 from framevec._util.folder import MANIFEST
 from framevec.runtime.model import Model, load
 
-SECONDS_BETWEEN_LOOKS = 0.5
+POLL_SECONDS = 0.5
 
 log = logging.getLogger(__name__)
 
 
 class Version(NamedTuple):
+    """One loaded state of the model's folder."""
+
     model: Model
     id: str
     """A digest of the manifest, which holds a digest of each part."""
 
 
-class LiveModel:
-    """A request takes `current` once, so it ends on the version that it began with."""
+class ModelReloader:
+    """Keeps `current` at the latest version in a folder that loads and answers.
+
+    A request reads `current` once, so it ends on the version that it began with.
+    """
 
     def __init__(self, path: Path, device: str = "cpu") -> None:
         self.path, self._device = path, device
@@ -35,15 +40,17 @@ class LiveModel:
         self._listing = file_states(path)
         self.current = self._load(self._saved_id())
 
-    def follow(self, stopped: threading.Event) -> None:
-        while not stopped.wait(SECONDS_BETWEEN_LOOKS):
+    def watch(self, stopped: threading.Event) -> None:
+        """Poll the folder until `stopped` is set."""
+        while not stopped.wait(POLL_SECONDS):
             loads = self.swaps + self.refusals
             self.refresh()
             # The pause lets the old version's last requests end.
-            if self.swaps + self.refusals > loads and not stopped.wait(SECONDS_BETWEEN_LOOKS):
+            if self.swaps + self.refusals > loads and not stopped.wait(POLL_SECONDS):
                 _return_free_memory()
 
     def refresh(self) -> None:
+        """Load the folder again if it has changed. On failure, keep the current version."""
         # Any file counts, since a plain copy may bring the manifest before the parts.
         if (listing := file_states(self.path)) == self._listing:
             return
@@ -72,7 +79,7 @@ class LiveModel:
 
 
 def file_states(folder: Path) -> dict[str, tuple[int, ...]]:
-    """What changes when a file of the folder does."""
+    """The inode, size and change time of each file in a folder, by name."""
     states: dict[str, tuple[int, ...]] = {}
     with suppress(OSError):
         for file in folder.iterdir():
@@ -83,6 +90,6 @@ def file_states(folder: Path) -> dict[str, tuple[int, ...]]:
 
 
 def _return_free_memory() -> None:
-    """glibc would keep what a second model took, and other allocators need no telling."""
+    """Make glibc release the old version's memory, which it would otherwise keep."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)

@@ -9,9 +9,9 @@ from fastapi.responses import RedirectResponse, Response
 from framevec.data import Span
 from framevec.server import assets
 from framevec.server.access import ASSETS
-from framevec.server.schemas import requests as questions
+from framevec.server.schemas import requests
 from framevec.server.serialization import Json
-from framevec.server.service import Served
+from framevec.server.service import AppService
 from framevec.server.workers import size_of
 
 router = APIRouter(include_in_schema=False)
@@ -35,8 +35,8 @@ async def asset(name: str) -> Response:
 
 
 @router.get("/ui/map")
-async def points(service: Served) -> Json:
-    drawing = service.map.of(service.live.current)
+async def points(service: AppService) -> Json:
+    drawing = service.map.of(service.model.current)
     if drawing.has_failed:
         message = "The map could not be drawn. See the server's log."
         raise HTTPException(HTTPStatus.INTERNAL_SERVER_ERROR, message)
@@ -46,31 +46,29 @@ async def points(service: Served) -> Json:
 
 
 @router.post("/ui/map/{model_id}")
-async def locate(model_id: str, asked: questions.Query, service: Served) -> Json:
-    version = service.live.current
+async def locate(model_id: str, body: requests.Query, service: AppService) -> Json:
+    version = service.model.current
     if model_id != version.id or (drawn := service.map.of(version).map) is None:
         raise HTTPException(HTTPStatus.CONFLICT, "That is not the map of the model being served.")
-    size = size_of(asked.text or asked.frame)
-    x, y = await service.workers.run(
-        lambda: drawn.locate(version.model.encode(asked.query())), size
-    )
+    size = size_of(body.text or body.frame)
+    x, y = await service.workers.run(lambda: drawn.locate(version.model.encode(body.query())), size)
     return Json({"x": x, "y": y})
 
 
 @router.get("/ui/review")
-async def lists(service: Served) -> Json:
+async def lists(service: AppService) -> Json:
     review = service.review
     return Json({"lists": list(review.lists), "decisions": str(review.decisions.path)})
 
 
 # The next two wait on files, so FastAPI runs them in its own threads.
 @router.get("/ui/review/{name}")
-def items(name: str, service: Served, start: Annotated[int | None, Query(ge=0)] = None) -> Json:
+def items(name: str, service: AppService, start: Annotated[int | None, Query(ge=0)] = None) -> Json:
     return Json(service.review.page(name, start))
 
 
 @router.post("/ui/review")
-def decide(verdict: questions.Verdict, service: Served) -> Json:
+def decide(verdict: requests.Verdict, service: AppService) -> Json:
     review, labels = service.review, verdict.labels
     if verdict.decision == "undo":
         review.undo(verdict.id)

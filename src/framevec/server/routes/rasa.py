@@ -7,24 +7,24 @@ from framevec._version import __version__
 from framevec.data import DataError
 from framevec.server.access import RASA_PARSE
 from framevec.server.rasa import reply_to, reply_to_payload
-from framevec.server.schemas import requests as questions
-from framevec.server.schemas import responses as answers
+from framevec.server.schemas import requests, responses
 from framevec.server.serialization import Json
-from framevec.server.service import Served
+from framevec.server.service import AppService
 from framevec.server.workers import size_of
 
 RASA_VERSION = "3.6.21"
-VERSION = __version__
 
 router = APIRouter(tags=["Rasa's API"])
 
 
-@router.post(RASA_PARSE, response_model=answers.RasaParse)
-async def parse_as_rasa(message: questions.Message, request: Request, service: Served) -> Json:
+@router.post(RASA_PARSE, response_model=responses.RasaParse)
+async def parse_as_rasa(
+    message: requests.RasaMessage, request: Request, service: AppService
+) -> Json:
     """Find a message's intent and entities. Out of scope is the intent `nlu_fallback`."""
     if request.query_params.get("emulation_mode"):
         raise DataError("emulation_mode is not supported: the reply has Rasa's own shape.")
-    model = service.live.current.model
+    model = service.model.current.model
     if reply := reply_to_payload(message.text, model.intents):
         return Json(reply)
     parse = await service.workers.run(lambda: model.parse(message.text), size_of(message.text))
@@ -32,21 +32,21 @@ async def parse_as_rasa(message: questions.Message, request: Request, service: S
     return Json(reply_to(parse, model.threshold))
 
 
-@router.get("/status", response_model=answers.RasaStatus)
-async def status(service: Served) -> Json:
+@router.get("/status", response_model=responses.RasaStatus)
+async def status(service: AppService) -> Json:
     """Which model is being served."""
-    model = {"model_file": service.live.name, "model_id": service.live.current.id}
+    model = {"model_file": service.model.name, "model_id": service.model.current.id}
     return Json(model | {"num_active_training_jobs": 0})
 
 
-@router.get("/version", response_model=answers.RasaVersion)
+@router.get("/version", response_model=responses.RasaVersion)
 async def versions() -> Json:
     """The release of Rasa whose API this is, and framevec's own."""
-    spoken = {"version": RASA_VERSION, "minimum_compatible_version": RASA_VERSION}
-    return Json(spoken | {"framevec": VERSION})
+    rasa = {"version": RASA_VERSION, "minimum_compatible_version": RASA_VERSION}
+    return Json(rasa | {"framevec": __version__})
 
 
 @router.get("/", response_class=PlainTextResponse)
 async def hello() -> str:
     """Show that the server is up."""
-    return f"Hello from framevec: {VERSION}. Its page is at /ui."
+    return f"Hello from framevec: {__version__}. Its page is at /ui."

@@ -9,11 +9,10 @@ from fastapi import APIRouter
 from framevec.data import DataError, Frame, Slot
 from framevec.runtime.results import Hit, Ranked
 from framevec.runtime.search.candidates import frame_of
-from framevec.server.schemas import requests as questions
-from framevec.server.schemas import responses as answers
+from framevec.server.schemas import requests, responses
 from framevec.server.schemas.requests import within_limit
 from framevec.server.serialization import Json, dumps, with_list
-from framevec.server.service import Served
+from framevec.server.service import AppService
 from framevec.server.workers import size_of
 
 _FLOAT32_PLACES = 8
@@ -21,11 +20,11 @@ _FLOAT32_PLACES = 8
 router = APIRouter(tags=["framevec's API"])
 
 
-@router.post("/v1/parse", response_model=answers.Parse | answers.Parses)
-async def parse(asked: questions.ToParse, service: Served) -> Json:
+@router.post("/v1/parse", response_model=responses.Parse | responses.Parses)
+async def parse(body: requests.ParseRequest, service: AppService) -> Json:
     """Find the intent and slots of one text, or of many."""
-    texts = (asked.texts or []) if asked.text is None else [asked.text]
-    model = service.live.current.model
+    texts = (body.texts or []) if body.text is None else [body.text]
+    model = service.model.current.model
 
     def encoded(text: str) -> bytes:
         parsed = model.parse(text)
@@ -33,22 +32,22 @@ async def parse(asked: questions.ToParse, service: Served) -> Json:
         return dumps(parsed.to_json())
 
     parses = await service.workers.map(encoded, texts, size_of(*texts))
-    return Json(with_list({}, "parses", parses) if asked.text is None else parses[0])
+    return Json(with_list({}, "parses", parses) if body.text is None else parses[0])
 
 
-@router.post("/v1/search", response_model=answers.Hits)
-async def search(asked: questions.ToSearch, service: Served) -> Json:
+@router.post("/v1/search", response_model=responses.Hits)
+async def search(body: requests.SearchRequest, service: AppService) -> Json:
     """Find the examples, or the indexed log lines, nearest to a text or a frame."""
 
     def find() -> Sequence[Hit]:
-        version, plus, minus = service.live.current, _slots(asked.plus), _slots(asked.minus)
-        if asked.among == "examples":
-            return version.model.search(asked.query(), asked.k, plus=plus, minus=minus)
+        version, plus, minus = service.model.current, _slots(body.plus), _slots(body.minus)
+        if body.among == "examples":
+            return version.model.search(body.query(), body.k, plus=plus, minus=minus)
         if service.index is None:
             raise DataError("This server has no logs. Start it with --index.")
-        return service.index.of(version).search(asked.query(), asked.k, plus=plus, minus=minus)
+        return service.index.of(version).search(body.query(), body.k, plus=plus, minus=minus)
 
-    size = size_of(asked.text or asked.frame, *asked.plus, *asked.minus) + asked.k
+    size = size_of(body.text or body.frame, *body.plus, *body.minus) + body.k
     return await service.workers.run(lambda: Json({"hits": [h.to_json() for h in find()]}), size)
 
 
@@ -57,23 +56,23 @@ def _slots(spelled: list[str]) -> list[Slot]:
     return [slot for frame in frames for slot in frame.slots]
 
 
-@router.post("/v1/rerank", response_model=answers.Ranking)
-async def rerank(asked: questions.ToRerank, service: Served) -> Json:
+@router.post("/v1/rerank", response_model=responses.Ranking)
+async def rerank(body: requests.RerankRequest, service: AppService) -> Json:
     """Order candidate frames by how well each fits a text, the best first."""
 
     def rank() -> list[Ranked]:
-        within_limit(map(frame_of, asked.candidates))
-        return service.live.current.model.rerank(asked.text, asked.candidates, asked.priors)
+        within_limit(map(frame_of, body.candidates))
+        return service.model.current.model.rerank(body.text, body.candidates, body.priors)
 
-    ranking = await service.workers.run(rank, size_of(asked.text, *asked.candidates))
-    return Json({"text": asked.text, "ranking": [ranked.to_json() for ranked in ranking]})
+    ranking = await service.workers.run(rank, size_of(body.text, *body.candidates))
+    return Json({"text": body.text, "ranking": [ranked.to_json() for ranked in ranking]})
 
 
-@router.post("/v1/encode", response_model=answers.Vectors)
-async def encode(asked: questions.ToEncode, service: Served) -> Json:
+@router.post("/v1/encode", response_model=responses.Vectors)
+async def encode(body: requests.EncodeRequest, service: AppService) -> Json:
     """Give a unit vector for each text or frame."""
-    model, model_id = service.live.current
-    sentences, size = asked.frames or [], size_of(*asked.texts or asked.frames or [])
+    model, model_id = service.model.current
+    sentences, size = body.frames or [], size_of(*body.texts or body.frames or [])
     frames = await service.workers.run(lambda: within_limit(map(Frame.parse, sentences)), size)
 
     def encoded(item: str | Frame) -> bytes:
@@ -81,15 +80,15 @@ async def encode(asked: questions.ToEncode, service: Served) -> Json:
         # Python's own encoder takes longer over these numbers than a compact model does.
         return pydantic_core.to_json(numbers)
 
-    items: list[str | Frame] = [*(asked.texts or []), *frames]
+    items: list[str | Frame] = [*(body.texts or []), *frames]
     vectors = await service.workers.map(encoded, items, size)
     return Json(with_list({"model_id": model_id}, "vectors", vectors))
 
 
-@router.get("/v1/model", response_model=answers.Description)
-async def describe(service: Served) -> Json:
+@router.get("/v1/model", response_model=responses.Description)
+async def describe(service: AppService) -> Json:
     """The intents and slots of the model being served."""
-    model, model_id = service.live.current
+    model, model_id = service.model.current
     intents = [{"name": n, "spelled": str(Frame(n)).removesuffix("()")} for n in model.intents]
     slots = [
         {key: part for key, part in label._asdict().items() if part} | {"spelled": str(label)}
@@ -97,7 +96,7 @@ async def describe(service: Served) -> Json:
     ]
     return Json(
         {
-            "name": service.live.name,
+            "name": service.model.name,
             "model_id": model_id,
             "examples": len(model.pipeline.examples.vectors),
             "threshold": model.threshold,

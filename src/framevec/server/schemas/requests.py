@@ -1,7 +1,7 @@
-"""The bodies that the routes take."""
+"""Request bodies."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
@@ -24,6 +24,7 @@ Name = Annotated[str, Field(min_length=1, max_length=limits.TEXT_CHARACTERS)]
 
 
 def within_limit(frames: Iterable[Frame]) -> list[Frame]:
+    """Collect frames, and raise `DataError` as soon as they have too many slots in all."""
     kept, slots = [], 0
     for frame in frames:
         kept.append(frame)
@@ -36,16 +37,19 @@ def _example(**body: Any) -> ConfigDict:
     return ConfigDict(json_schema_extra={"examples": [body]})
 
 
-class _Question(BaseModel):
+class _Request(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
+    one_of: ClassVar[tuple[str, ...]] = ()
+    """Fields of which exactly one must be given."""
 
-    def _with_one_of(self, first: str, second: str) -> Self:
-        if (getattr(self, first) is None) == (getattr(self, second) is None):
-            raise ValueError(f"give either {first} or {second}")
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.one_of and sum(getattr(self, name) is not None for name in self.one_of) != 1:
+            raise ValueError(f"give either {' or '.join(self.one_of)}")
         return self
 
 
-class Message(BaseModel):
+class RasaMessage(BaseModel):
     """Other fields, such as `message_id`, are ignored."""
 
     model_config = _example(text="fly from Dallas to Boston")
@@ -54,30 +58,25 @@ class Message(BaseModel):
     token: Any = Field(None, description="The server's token, if it is not given otherwise.")
 
 
-class ToParse(_Question):
+class ParseRequest(_Request):
     model_config = _example(text="fly from Dallas to Boston")
 
     text: Text | None = None
     texts: Texts | None = Field(None, description="Many, instead of `text`.")
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        return self._with_one_of("text", "texts")
+    one_of = "text", "texts"
 
 
-class Query(_Question):
+class Query(_Request):
     text: Text | None = None
     frame: Text | None = Field(None, description="A frame sentence, instead of `text`.")
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        return self._with_one_of("text", "frame")
+    one_of = "text", "frame"
 
     def query(self) -> str | Frame:
+        """The text, or the parsed frame."""
         return (self.text or "") if self.frame is None else Frame.parse(self.frame)
 
 
-class ToSearch(Query):
+class SearchRequest(Query):
     model_config = _example(text="fly from Dallas to Boston", k=3)
 
     k: int = Field(10, ge=1, le=limits.BATCH, description="How many hits.")
@@ -88,7 +87,7 @@ class ToSearch(Query):
     )
 
 
-class ToRerank(_Question):
+class RerankRequest(_Request):
     model_config = _example(
         text="fly to Boston",
         candidates=["book_flight(city:from=Boston)", "book_flight(city:to=Boston)"],
@@ -105,18 +104,15 @@ class ToRerank(_Question):
     )
 
 
-class ToEncode(_Question):
+class EncodeRequest(_Request):
     model_config = _example(texts=["fly to Boston"])
 
     texts: Texts | None = None
     frames: Texts | None = Field(None, description="Frame sentences, instead of `texts`.")
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        return self._with_one_of("texts", "frames")
+    one_of = "texts", "frames"
 
 
-class MarkedSlot(_Question):
+class MarkedSlot(_Request):
     name: Name
     start: int
     end: int
@@ -125,12 +121,12 @@ class MarkedSlot(_Question):
     group: Name | None = None
 
 
-class Labels(_Question):
+class Labels(_Request):
     intent: Name | None
     slots: list[MarkedSlot] = Field(max_length=limits.BATCH, fail_fast=True)
 
 
-class Verdict(_Question):
+class Verdict(_Request):
     id: Name
     decision: Literal["accept", "dismiss", "undo"]
     labels: Labels | None = None

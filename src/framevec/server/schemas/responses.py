@@ -1,8 +1,19 @@
-"""The shapes of the answers, for the OpenAPI description. Routes send plain records."""
+"""Response bodies, for the OpenAPI description. Routes send plain records.
+
+Those of results are derived from the result classes, so a new field needs no change here.
+"""
 
 from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, create_model
+
+from framevec.runtime import results
+from framevec.server.schemas.derive import schema_of
+
+Parse = schema_of(results.Parse)
+Parses = create_model("Parses", parses=(schema_of(list[results.Parse]), ...))
+Hits = create_model("Hits", hits=(schema_of(list[results.Hit | results.LogHit]), ...))
+Ranking = create_model("Ranking", text=(str, ...), ranking=(schema_of(list[results.Ranked]), ...))
 
 
 class Failure(BaseModel):
@@ -10,72 +21,6 @@ class Failure(BaseModel):
     code: int
     reason: str
     message: str
-
-
-class Slot(BaseModel):
-    """Offsets count code points, and `end` is exclusive."""
-
-    name: str
-    value: str
-    start: int
-    end: int
-    role: str | None = None
-    group: str | None = None
-    confidence: float | None = None
-
-
-class Guess(BaseModel):
-    intent: str | None
-    confidence: float
-
-
-class Parse(Guess):
-    """`intent` is the best guess even where `in_scope` is false."""
-
-    text: str
-    in_scope: bool
-    slots: list[Slot]
-    ranking: list[Guess]
-    familiarity: float
-
-
-class Parses(BaseModel):
-    parses: list[Parse]
-
-
-class Source(BaseModel):
-    file: str
-    line: int
-
-
-class Hit(BaseModel):
-    """A log line has the fields from `confidence` on, and an example does not."""
-
-    text: str
-    intent: str | None
-    slots: list[Slot]
-    score: float
-    source: Source | None
-    confidence: float | None = None
-    in_scope: bool | None = None
-    count: int | None = None
-    labelled_by: Literal["model"] | None = None
-
-
-class Hits(BaseModel):
-    hits: list[Hit]
-
-
-class Ranked(BaseModel):
-    index: int
-    frame: str
-    score: float
-    reasons: list[str]
-
-
-class Ranking(BaseModel):
-    text: str
-    ranking: list[Ranked]
 
 
 class Vectors(BaseModel):

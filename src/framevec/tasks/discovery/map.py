@@ -25,29 +25,32 @@ _PLACED_AT_ONCE = 2048
 log = logging.getLogger(__name__)
 
 Line = TypeVar("Line")
-Readings = Iterator[tuple[Parse, Source | None, np.ndarray]]
+Parsed = Iterator[tuple[Parse, Source | None, np.ndarray]]
 
 
 @dataclass(frozen=True)
 class Map:
+    """Texts with their positions on a plane, as `draw_map` gives them."""
+
     points: list[Example]
     """The examples, then the log lines. A line has the model's intent, or none if out of scope."""
     examples: int
-    places: np.ndarray
+    """How many of the points are examples."""
+    positions: np.ndarray
     layout: Layout
 
     def locate(self, vector: np.ndarray) -> tuple[float, float]:
-        """Where a query's vector, from the same model, falls."""
+        """The position of a query's vector from the same model."""
         place = complex(self.layout.place(vector[None])[0])
         return place.real, place.imag
 
     def to_json(self) -> dict[str, Any]:
-        """In columns, which are quicker to send and to draw than records."""
-        places = self.places.astype(np.complex128).round(3)
+        """The points in columns, which are quicker to send and to draw than records."""
+        positions = self.positions.astype(np.complex128).round(3)
         return {
             "examples": self.examples,
-            "x": places.real.tolist(),
-            "y": places.imag.tolist(),
+            "x": positions.real.tolist(),
+            "y": positions.imag.tolist(),
             "texts": [point.text for point in self.points],
             "intents": [point.intent for point in self.points],
             "sources": [point.source and str(point.source) for point in self.points],
@@ -60,13 +63,13 @@ def draw_map(
     """Lay out the examples and each distinct log line. Labels in the logs are ignored."""
     pipeline, examples = model.pipeline, model.examples
     points, held = list(examples), pipeline.examples.vectors
-    lines, readings = (
+    lines, parsed = (
         _stored(logs.checked(pipeline)) if isinstance(logs, Index) else _read(pipeline, logs)
     )
 
     def next_vectors(count: int) -> np.ndarray:
         vectors = [held[:0]]
-        for parse, source, vector in islice(readings, count):
+        for parse, source, vector in islice(parsed, count):
             points.append(Example(parse.text, parse.intent if parse.in_scope else None, (), source))
             vectors.append(vector)
             progress("Reading the logs", len(points) - len(examples), lines)
@@ -74,28 +77,28 @@ def draw_map(
 
     # Log lines are landmarks too, so that a topic that no example has gets a place of its own.
     from_logs = min(lines, max(LANDMARKS // 2, LANDMARKS - len(examples)))
-    chosen = _from_each_intent(examples, LANDMARKS - from_logs)
+    chosen = _stratified_sample(examples, LANDMARKS - from_logs)
     layout = lay_out(np.vstack([held[chosen], next_vectors(from_logs)]), progress)
-    places = [layout.place(held), layout.places[len(chosen) :]]
-    places[0][chosen] = layout.places[: len(chosen)]
+    positions = [layout.place(held), layout.positions[len(chosen) :]]
+    positions[0][chosen] = layout.positions[: len(chosen)]
     while len(vectors := next_vectors(_PLACED_AT_ONCE)):
-        places.append(layout.place(vectors))
-    return Map(points, len(examples), np.concatenate(places), layout)
+        positions.append(layout.place(vectors))
+    return Map(points, len(examples), np.concatenate(positions), layout)
 
 
-def _read(pipeline: Pipeline, logs: Iterable[Example]) -> tuple[int, Readings]:
+def _read(pipeline: Pipeline, logs: Iterable[Example]) -> tuple[int, Parsed]:
     sources: dict[str, Source | None] = {}
     for line in logs:
         sources.setdefault(line.text, line.source)
     texts = _sample(list(sources))
-    readings = (
+    parsed = (
         (pipeline.parse_of(each), sources[each.encoding.text], pipeline.vector(each))
         for each in pipeline.analyze_many(texts)
     )
-    return len(texts), readings
+    return len(texts), parsed
 
 
-def _stored(index: Index) -> tuple[int, Readings]:
+def _stored(index: Index) -> tuple[int, Parsed]:
     rows = _sample(range(len(index)))
     entries = (entry for row in rows for entry in index.store.entries([row]))
     vectors = (index.vectors[row].astype(np.float32) for row in rows)
@@ -103,13 +106,13 @@ def _stored(index: Index) -> tuple[int, Readings]:
 
 
 def _sample(lines: Sequence[Line]) -> list[Line]:
-    """In random order, so that the first ones are a fair sample."""
+    """At most `MAX_LOG_LINES`, shuffled so that the first ones are a fair sample too."""
     if len(lines) > MAX_LOG_LINES:
         log.warning(f"The map shows a sample: {MAX_LOG_LINES:,} of {len(lines):,} log lines.")
     return random.Random(0).sample(lines, min(len(lines), MAX_LOG_LINES))
 
 
-def _from_each_intent(examples: Sequence[Example], count: int) -> list[int]:
+def _stratified_sample(examples: Sequence[Example], count: int) -> list[int]:
     """The rows of a sample that favours small intents, so that none is left off the map."""
     sizes, taken = Counter(example.intent for example in examples), Counter[str | None]()
     turns = {}

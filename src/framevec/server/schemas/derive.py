@@ -1,0 +1,31 @@
+"""Pydantic models derived from the classes whose `to_json` a route sends."""
+
+from functools import cache
+from inspect import Parameter, signature
+from types import UnionType
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+
+from pydantic import create_model
+
+from framevec.data import Frame
+from framevec.runtime.results import LogHit
+
+_WRITTEN_AS: dict[Any, Any] = {Frame: str}
+_ADDED_FIELDS: dict[Any, dict[str, Any]] = {LogHit: {"labelled_by": (Literal["model"], ...)}}
+
+
+@cache
+def schema_of(kind: Any) -> Any:
+    """The type of the JSON for a value of this type. Dataclasses and named tuples are objects."""
+    if get_origin(kind) in (tuple, list):
+        return list[schema_of(get_args(kind)[0])]  # type: ignore[misc]
+    if get_origin(kind) in (Union, UnionType):
+        return Union[*map(schema_of, get_args(kind))]
+    if kind in _WRITTEN_AS or not hasattr(kind, "__match_args__"):
+        return _WRITTEN_AS.get(kind, kind)
+    hints, fields = get_type_hints(kind), dict(_ADDED_FIELDS.get(kind, {}))
+    for name, parameter in signature(kind).parameters.items():
+        # `to_json` may leave out a field that has a default.
+        fields[name] = schema_of(hints[name]), ... if parameter.default is Parameter.empty else None
+    doc = kind.__doc__.partition("\n\n")[0]
+    return create_model(kind.__name__, __doc__=None if doc.endswith(")") else doc, **fields)
