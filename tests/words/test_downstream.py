@@ -103,6 +103,11 @@ def test_a_task_keeps_its_test_texts_out_of_training(seen, unseen):
     assert not {e.text for e in task.train} & {e.text for e in task.test}
 
 
+def test_a_test_text_is_not_trained_on_in_another_letter_case(seen):
+    task = Task.of(Dataset([*seen, *(Example(e.text.upper(), e.intent) for e in seen)]))
+    assert not {e.text.lower() for e in task.train} & {e.text.lower() for e in task.test}
+
+
 def test_options_that_do_not_go_together_are_refused(by_topic, elmo_path, seen):
     for options in (
         {"freeze": True},

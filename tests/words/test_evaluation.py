@@ -30,6 +30,10 @@ def test_too_few_pairs_give_no_score(royals, write):
     assert result.pairs == {"file.txt": (None, 1, 2)}
 
 
+def test_one_file_of_pairs_needs_no_list(royals, write):
+    assert royals.eval(pairs=str(write("man woman 1\n"))).pairs == {"file.txt": (None, 1, 1)}
+
+
 def test_scores_equal_gensims(random_vectors, write, tmp_path):
     gensim = pytest.importorskip("gensim.models")
     random_vectors.export(tmp_path / "v.bin")

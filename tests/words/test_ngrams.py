@@ -138,7 +138,12 @@ def test_another_tools_arpa_file_is_read(write):
     assert model.score("fly away") == (-math.inf, 3, 1)
 
 
-def test_marks_in_capitals_are_marks(write, tmp_path):
+def test_one_text_is_not_scored_letter_by_letter(write):
+    model = NgramModel.load(write(SMALL_ARPA, "lm.arpa"))
+    assert model.total("fly home") == model.score("fly home")
+
+
+def test_marks_in_capitals_are_marks(write):
     content = SMALL_ARPA.replace("1=4", "1=5").replace("-0.5\t</s>", "-2 <UNK>\n-0.5 </S>")
     model = NgramModel.load(write(content.replace("FLY HOME", "FLY <UNK>"), "lm.arpa"))
     assert model.words == ["<unk>", "<s>", "</s>", "FLY", "HOME"]

@@ -71,7 +71,7 @@ class BackoffModel:
 
     def score_many(self, texts: Iterable[str]) -> Iterator[Likelihood]:
         """What `score` gives for each text of a stream, but faster."""
-        remaining = iter(texts)
+        remaining = iter([texts] if isinstance(texts, str) else texts)
         while batch := [self._sentence(text) for text in islice(remaining, _TEXTS_AT_ONCE)]:
             ids = np.fromiter(chain.from_iterable(batch), np.int64)
             sums = np.add.reduceat(self._logs(ids), np.flatnonzero(ids == START))

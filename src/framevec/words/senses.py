@@ -11,7 +11,7 @@ import regex
 from framevec._util.sampling import sampled
 from framevec.data import DataError
 from framevec.words.embeddings import Embeddings, Use, unit
-from framevec.words.io.text import numbered_lines, sentences
+from framevec.words.io.text import as_paths, numbered_lines, sentences
 from framevec.words.settings import AnyPath
 from framevec.words.tokens import UNSPACED
 
@@ -49,7 +49,7 @@ def similar_uses(
     pattern = _whole_word(word)
     if not word.strip() or not (found := pattern.search(context)):
         raise DataError(f"The context does not have the word {word!r}.")
-    paths = [Path(path) for path in corpus] or _own_corpus(vectors)
+    paths = as_paths(corpus) or _own_corpus(vectors)
     kept, seen = sampled(_uses(pattern, word, paths), MAX_USES, Random(0))
     if seen > MAX_USES:
         log.info(f"Reading a sample of {MAX_USES:,} of the {seen:,} sentences with the word.")

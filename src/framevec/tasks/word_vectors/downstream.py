@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from framevec._util.progress import Progress, silent
 from framevec.data import DataError, Dataset, Example
+from framevec.data.text import fold
 from framevec.runtime.intents import means_out_of_scope
 from framevec.tasks.evaluation.evaluate import Evaluation, evaluate, scored_examples
 from framevec.tasks.evaluation.outcome import Outcome
@@ -54,10 +55,10 @@ class Task:
             raise DataError("Train on at least one example.")
         random, everything = Random(seed), data.flattened()
         if not (test := [example for example in everything if example.split == "test"]):
-            texts = list(dict.fromkeys(example.text for example in everything))
+            texts = list(dict.fromkeys(fold(example.text) for example in everything))
             held = set(random.sample(texts, round(TEST_SHARE * len(texts))))
-            test = [example for example in everything if example.text in held]
-            everything = [example for example in everything if example.text not in held]
+            test = [example for example in everything if fold(example.text) in held]
+            everything = [example for example in everything if fold(example.text) not in held]
         pool = [example for example in everything if example.split not in ("dev", "test")]
         drawn, taken = [], Counter[str | None]()
         for example in random.sample(pool, len(pool)):

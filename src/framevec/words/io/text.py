@@ -7,12 +7,14 @@ import lzma
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from os import PathLike
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
 import regex
 
 from framevec.data import DataError
+from framevec.words.settings import AnyPath
 
 DECOMPRESSORS: dict[str, Callable[[BinaryIO], Any]] = {
     ".gz": gzip.open,
@@ -72,7 +74,13 @@ def numbered_lines(path: Path, strict: bool = True) -> Iterator[tuple[int, str]]
                 yield number, line
 
 
+def as_paths(paths: AnyPath | Iterable[AnyPath]) -> list[Path]:
+    """The distinct paths among one or several."""
+    return [*dict.fromkeys(map(Path, [paths] if isinstance(paths, str | PathLike) else paths))]
+
+
 def lines_of(paths: Iterable[Path]) -> Iterator[str]:
+    """The lines of several files that are not blank."""
     return (line for path in paths for _, line in numbered_lines(path))
 
 

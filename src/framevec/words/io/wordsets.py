@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from framevec.data import DataError
-from framevec.words.io.text import numbered_lines
+from framevec.words.io.text import as_paths, numbered_lines
 from framevec.words.settings import AnyPath
 from framevec.words.wic import Wic
 
@@ -50,7 +50,7 @@ class WordSets:
     def read(
         cls, analogies: AnyPath | None, pairs: Iterable[AnyPath], wic: AnyPath | None = None
     ) -> "WordSets":
-        paths = list(dict.fromkeys(map(Path, pairs)))
+        paths = as_paths(pairs)
         names = [path.name for path in paths]
         named = {path.name if names.count(path.name) == 1 else str(path): path for path in paths}
         return cls(
