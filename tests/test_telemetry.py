@@ -23,6 +23,14 @@ importlib.import_module(sys.argv[1])
 """
 
 
+def output_of(script, *arguments, **variables):
+    environment = {name: value for name, value in os.environ.items() if "TELEMETRY" not in name}
+    command = [sys.executable, "-c", script, *arguments]
+    return subprocess.check_output(
+        command, env=environment | variables, cwd=ROOT, text=True
+    ).strip()
+
+
 @pytest.mark.parametrize(
     ("module", "chosen", "expected"),
     [
@@ -33,10 +41,13 @@ importlib.import_module(sys.argv[1])
     ],
 )
 def test_onnxruntime_starts_with_telemetry_off_unless_the_user_chose(module, chosen, expected):
-    environment = {name: value for name, value in os.environ.items() if "TELEMETRY" not in name}
-    if chosen:
-        environment["ORT_DISABLE_TELEMETRY"] = chosen
-    command = [sys.executable, "-c", SETTING_AT_IMPORT, module]
-    assert (
-        subprocess.check_output(command, env=environment, cwd=ROOT, text=True).strip() == expected
+    variables = {"ORT_DISABLE_TELEMETRY": chosen} if chosen else {}
+    assert output_of(SETTING_AT_IMPORT, module, **variables) == expected
+
+
+def test_the_hubs_client_has_its_telemetry_off_in_a_new_process():
+    script = (
+        "import framevec.learn.hub; from huggingface_hub import constants;"
+        "print(constants.HF_HUB_DISABLE_TELEMETRY)"
     )
+    assert output_of(script) == "True"

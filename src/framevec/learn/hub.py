@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-import huggingface_hub
+import huggingface_hub.constants
 from huggingface_hub.errors import GatedRepoError, RemoteEntryNotFoundError
 
 from framevec.data import ModelError
