@@ -64,6 +64,10 @@ class Index:
             self.store.check_model(pipeline)
         return self
 
+    def with_vectors(self, rows: Iterable[int]) -> Iterator[tuple[Entry, np.ndarray]]:
+        """The lines in these rows, each with its vector in the model's space."""
+        return ((self.store.entries([r])[0], self.vectors[r].astype(np.float32)) for r in rows)
+
     def embeddings(self, rows: list[int]) -> np.ndarray:
         """In every space they are the first part of a vector."""
         return unit(self.vectors[rows, : self.pipeline.intents.width].astype(np.float32))
