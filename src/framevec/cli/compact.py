@@ -1,4 +1,4 @@
-"""The command that makes a small, fast model from a trained one."""
+"""The `compact` command."""
 
 import time
 from pathlib import Path

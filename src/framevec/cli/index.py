@@ -1,4 +1,4 @@
-"""The command that indexes logs."""
+"""The `index` command."""
 
 from pathlib import Path
 from typing import Annotated, Any

@@ -30,6 +30,7 @@ def plain(text: object) -> str:
 
 
 def print_json(record: dict[str, Any]) -> None:
+    """Print a record as one line of JSON."""
     out.file.write(json.dumps(record, ensure_ascii=False) + "\n")
 
 
@@ -69,14 +70,17 @@ def _cell(value: object) -> Text:
 
 
 def tell(message: object, style: str | None = None) -> None:
+    """Print a message to standard error."""
     err.print(plain(message), style=style, soft_wrap=True)
 
 
 def warn(message: object) -> None:
+    """Print a warning to standard error."""
     tell(f"warning: {message}", "yellow")
 
 
 def warn_of(notice: Notice) -> None:
+    """Warn of what a reader skipped or doubted."""
     warn(f"{notice} (skipped)" if notice.kind == "skipped" else notice)
 
 

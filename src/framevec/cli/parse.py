@@ -1,4 +1,4 @@
-"""The commands that ask a model something."""
+"""The `parse` command."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from framevec._util.outputs import check_output
 from framevec.cli import rendering
 from framevec.cli.options import AsJson, Device, Force, Input, ModelPath, RayAddress, TextColumn
 from framevec.cli.output import BAD_INPUT, out, print_json, progress_bars, results_only, tell, warn
-from framevec.data import DataError, Frame, Slot
+from framevec.data import DataError
 
 if TYPE_CHECKING:
     from framevec.formats.logs.rows import Log
@@ -96,42 +96,3 @@ def _print_rows(bulk: Bulk, log: Log, extras: Extras, as_json: bool, is_local: b
         return
     for row, explained in bulk.each(partial(Explained.of, extras), log.rows(True), at_once):
         rendering.show_all(explained) if explained else rendering.show_fault(str(row.error))
-
-
-def search(
-    model_path: ModelPath,
-    query: Annotated[str, typer.Argument(metavar="QUERY")],
-    frame: Annotated[
-        bool, typer.Option("--frame", help="QUERY is a frame, such as flight(city:to=LA, date).")
-    ] = False,
-    k: Annotated[int, typer.Option("-k", metavar="N", help="How many hits.")] = 10,
-    plus: Annotated[
-        list[str] | None, typer.Option(metavar="SLOT", help="As if QUERY had this slot too.")
-    ] = None,
-    minus: Annotated[
-        list[str] | None, typer.Option(metavar="SLOT", help="As if QUERY lacked this slot.")
-    ] = None,
-    index: Annotated[
-        Path | None, typer.Option("--in", metavar="INDEX", help="Search these logs instead.")
-    ] = None,
-    exact: Annotated[
-        bool, typer.Option("--exact", help="Compare with every line, however large the index.")
-    ] = False,
-    as_json: AsJson = False,
-) -> None:
-    """Find the examples, or the lines of an index, nearest to a text or a frame."""
-    model = framevec.load(model_path)
-    if not frame and query.endswith(")") and query.partition("(")[0] in model.intents:
-        warn("The query is read as text. To search by frame, add --frame.")
-    asked = Frame.parse(query) if frame else query
-    find = partial(framevec.open_index(index, model).search, exact=exact) if index else model.search
-    hits = find(asked, k, plus=_slots(plus), minus=_slots(minus))
-    if as_json:
-        for hit in hits:
-            print_json(hit.to_json())
-    else:
-        rendering.show_hits(hits)
-
-
-def _slots(as_text: list[str] | None) -> tuple[Slot, ...]:
-    return Frame.parse(f"({', '.join(as_text or ())})").slots
