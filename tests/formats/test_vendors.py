@@ -6,6 +6,7 @@ import pytest
 
 from framevec.data import DataError, Dictionary
 from framevec.data.summary import summarise
+from framevec.data.typed_values import SAMPLE_VALUES
 from framevec.formats import read
 
 SNIPS = {
@@ -148,7 +149,7 @@ def test_luis_keeps_children_and_trains_the_outermost(files, shown):
     assert (summary.spans, summary.child_spans, summary.untrained_spans) == (1, 1, 1)
     assert summary.empty_intents == ["unused"]
     assert data.dictionary.lookups["city"] == ["Rome", "Roma"]
-    assert data.dictionary.regexes == {"zip": [r"\d{5}"]}
+    assert data.dictionary.regexes == {"zip": [r"(?i)\d{5}"]}
     assert [notice.reason for notice in data.notices] == ["a pattern is not an utterance"]
 
 
@@ -173,16 +174,17 @@ def test_clu_dictionary(files):
 def test_alexa_templates_are_counted_as_written_and_trained_filled(files, shown):
     data = files.read("en-GB.json", ALEXA)
     assert (data.format, len(data), summarise(data).spans) == ("alexa", 3, 3)
-    assert sorted(shown(data.for_training())) == [
+    assert sorted(shown(e for e in data.for_training() if len(e.slots) < 2)) == [
         "go: leave",
         'go: to [Roma]{"entity": "to", "value": "Rome"} now',
         "go: to [Rome](to) now",
     ]
     assert data.for_training() == data.flattened() == read(files.folder).for_training()
     assert {example.language for example in data.for_training()} == {"en-GB"}
-    (notice,) = data.notices
-    assert "AMAZON.DATE lists no values" in notice.reason
-    assert notice.source == data[2].source != data[1].source
+    assert (data.dictionary.types, data.notices) == ({"on": "date"}, [])
+    dates = {e.slots[1].value for e in data.for_training() if len(e.slots) == 2}
+    assert len(dates) == 8
+    assert dates <= set(SAMPLE_VALUES["en"]["date"])
 
 
 def test_lex_zip(files, shown):
@@ -216,7 +218,10 @@ def test_dialogflow(files, shown):
         "sure: yes",
     ]
     assert data.dictionary == Dictionary(
-        {"to": ["Rome", "Roma"]}, {"zip": [r"\d{5}"]}, {"to": {"Roma": "Rome"}}
+        {"to": ["Rome", "Roma"]},
+        {"zip": [r"\d{5}"]},
+        {"to": {"Roma": "Rome"}},
+        {"sys.date": "date"},
     )
     assert [(repeat.kind, repeat.text) for repeat in summarise(data).repeats] == [
         ("context", "yes")

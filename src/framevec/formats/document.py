@@ -61,7 +61,8 @@ class Document:
             raise self._not_utf8(error.start + len(self.content) - len(error.object)) from None
         if "\0" in text:
             raise self._not_utf8(self.content.index(0))
-        return text.replace("\r\n", "\n").replace("\r", "\n")
+        # Files that were joined by `cat` have a byte order mark at the start of each.
+        return text.replace("\r\n", "\n").replace("\r", "\n").replace("\n\ufeff", "\n")
 
     def lines(self) -> Iterator[tuple[Source, str]]:
         """Every line with its place. Only a line feed ends one, as in an editor."""

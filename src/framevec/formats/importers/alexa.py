@@ -5,7 +5,7 @@ import re
 from framevec.formats.collector import Collector
 from framevec.formats.document import Document
 from framevec.formats.importers.entity_types import EntityTypes
-from framevec.formats.importers.placeholders import add_samples, prompt_reason
+from framevec.formats.importers.placeholders import Samples
 from framevec.formats.syntax.record import Record
 
 NAME = "alexa"
@@ -25,17 +25,20 @@ def read(document: Document, into: Collector) -> None:
     types = EntityTypes(into)
     for intent in model.records("intents"):
         for slot in intent.records("slots"):
-            types.use(slot.need("name", str), slot.need("type", str))
-            if slot.strings("samples"):
-                into.skip(slot.source, prompt_reason(slot.need("name", str)))
+            types.use(slot.source, slot.need("name", str), slot.need("type", str))
     for slot_type in model.records("types"):
         if (name := slot_type.need("name", str)) in types.slots:
             for value in (item.record("name") for item in slot_type.records("values")):
                 types.add_value(value.source, name, value.word("value"), value.strings("synonyms"))
+    samples = Samples(types, language)
     for intent in model.records("intents"):
         into.declare(name := intent.need("name", str))
         slots = {slot.need("name", str): slot.need("type", str) for slot in intent.records("slots")}
-        add_samples(name, intent.placed_strings("samples"), slots, types, language)
+        for source, text in intent.placed_strings("samples"):
+            samples.add(source, text, name, slots)
+        for slot in intent.records("slots"):  # A slot's samples answer the prompt for it.
+            for source, text in slot.placed_strings("samples"):
+                samples.add(source, text, name, slots, expect=[slot.need("name", str)])
 
 
 def _model(document: Document) -> Record:

@@ -62,6 +62,8 @@ def _span(entity: Record, text: CountedText) -> Span:
 
 def _read_entity(entity: Record, types: EntityTypes) -> None:
     name = entity.need("category", str)
+    for prebuilt in entity.records("prebuilts"):
+        types.use(prebuilt.source, name, f"builtin.{prebuilt.need('category', str)}")
     for item in entity.record("list").records("sublists"):
         for synonyms in item.records("synonyms"):
             if types.into.wants(synonyms.get("language", str)):

@@ -8,7 +8,7 @@ from itertools import groupby
 from framevec.data import Source
 from framevec.formats.collector import Collector
 from framevec.formats.document import HEAD_RECORDS, Document
-from framevec.formats.syntax.tags import TAG, extents, tagged_spans
+from framevec.formats.syntax.tags import TAG, aligned_text, tagged_spans
 
 NAME = "conll"
 
@@ -52,10 +52,7 @@ def _read_sentence(
     source: Source, fields: dict[str, str], rows: list[list[str]], into: Collector
 ) -> None:
     tokens = [row[0] for row in rows]
-    text = fields.get("text") or " ".join(tokens)
-    if extents(tokens, text) is None:
-        into.warn(source, "the tokens are not all in '# text'; they are joined by spaces instead")
-        text = " ".join(tokens)
+    text = aligned_text(tokens, fields.get("text"), source, into)
     spans = tagged_spans(text, tokens, [row[-1] for row in rows], source, into)
     intent, language, split = (
         fields.get(key, "").strip() for key in ("intent", "language", "split")

@@ -49,9 +49,9 @@ def read(documents: Sequence[Document], into: Collector) -> None:
         _add_phrases(header, [*records], language, types)
     for path, header in headers.items():
         if _folder(path) == "entities":
-            _add_entries(header, header.records("entries"), types)
+            _add_entity(header, header.records("entries"), types)
     for header, records, _ in _lists(documents, "entries", headers, into):
-        _add_entries(header, records, types)
+        _add_entity(header, records, types)
 
 
 def trained_name(intent: Record, name: str, into: Collector) -> str | None:
@@ -59,7 +59,8 @@ def trained_name(intent: Record, name: str, into: Collector) -> str | None:
     if (intent.get("priority", int) or 0) < 0:
         into.skip(intent.source, f"the priority of {name!r} is negative, so the agent ignores it")
         return None
-    if intent.get("fallbackIntent", bool) and name != "Default Fallback Intent":
+    is_fallback = intent.get("fallbackIntent", bool) or intent.get("isFallback", bool)
+    if is_fallback and name != "Default Fallback Intent":
         into.warn(intent.source, f"the fallback {name!r} is read as {OUT_OF_SCOPE!r}")
         return OUT_OF_SCOPE
     return name
@@ -93,6 +94,9 @@ def _add_phrases(
     into = types.into
     if not phrases or not (intent := trained_name(header, header.need("name", str), into)):
         return
+    for response in header.records("responses"):
+        for parameter in response.records("parameters"):
+            add_parameter(parameter, "name", "dataType", types)
     for phrase in phrases:
         text, spans = joined(_chunk(chunk, types) for chunk in phrase.records("data"))
         if phrase.get("isTemplate", bool) and "@" in text:
@@ -105,15 +109,26 @@ def _chunk(chunk: Record, types: EntityTypes) -> tuple[str, str | None]:
     words, type_name = chunk.word("text") or "", (chunk.get("meta", str) or "").removeprefix("@")
     if type_name in ("", "sys.ignore"):
         return words, None
-    types.use(slot := chunk.get("alias", str) or type_name, type_name)
+    types.use(chunk.source, slot := chunk.get("alias", str) or type_name, type_name)
     return words, slot
 
 
-def _add_entries(entity: Record, items: Iterable[Record], types: EntityTypes) -> None:
-    name = entity.need("name", str)
+def _add_entity(entity: Record, items: Iterable[Record], types: EntityTypes) -> None:
+    add_entries(entity.need("name", str), bool(entity.get("isRegexp", bool)), items, types)
+
+
+def add_parameter(parameter: Record, name_key: str, type_key: str, types: EntityTypes) -> None:
+    """Note a parameter's type, which holds also where no phrase marks the parameter."""
+    name, type_name = parameter.word(name_key), parameter.word(type_key)
+    if name and type_name:
+        types.use(parameter.source, name, type_name.removeprefix("@"))
+
+
+def add_entries(name: str, is_regex: bool, items: Iterable[Record], types: EntityTypes) -> None:
+    """Add the values or the regexes of an entity type. ES and CX write them alike."""
     for item in items:
         value = item.word("value") or ""
-        if entity.get("isRegexp", bool):
+        if is_regex:
             types.add_regex(item.source, name, value)
         elif re.search(r"(?<!\w)@\w", value):
             types.into.skip(item.source, "the entry is made of other entity types")

@@ -1,11 +1,13 @@
 """A vendor's entity types, whose values go into the dictionary under the slots that use them."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from framevec.data import Source
 from framevec.data.template import Entry
+from framevec.data.typed_values import VALUE_TYPES
 from framevec.formats.collector import Collector, entries_of
+from framevec.formats.importers.builtin_types import kind_of
 
 
 class EntityTypes:
@@ -18,19 +20,29 @@ class EntityTypes:
         self.into = into
         self.slots: dict[str, dict[str, None]] = defaultdict(dict)
         self.entries: dict[str, list[Entry]] = defaultdict(list)
+        self.with_regex: set[str] = set()
 
-    def use(self, slot: str, type_name: str) -> None:
-        """Note that a slot has this type."""
-        self.slots[type_name][slot] = None
+    def use(self, source: Source, slot: str, type_name: str) -> None:
+        """Note that a slot has this type. A built-in one, such as `sys.date`, types the slot."""
+        if slot not in self.slots[type_name]:
+            self.slots[type_name][slot] = None
+            if (kind := kind_of(type_name)) in VALUE_TYPES:
+                self.into.add_type(source, slot, kind)
 
     def add_value(
         self, source: Source, type_name: str, value: str | None, synonyms: Iterable[str]
     ) -> None:
         """Add one value of a list type, and the other ways to say it."""
-        entries = entries_of(value or "", synonyms)
+        self.add_entries(source, type_name, entries_of(value or "", synonyms))
+
+    def add_entries(self, source: Source, type_name: str, entries: Sequence[Entry]) -> None:
         self.entries[type_name] += entries
         self.into.add_entries(source, self.slots.get(type_name, [type_name]), entries)
 
-    def add_regex(self, source: Source, type_name: str, pattern: str | None) -> None:
-        for slot in self.slots.get(type_name, [type_name]):
-            self.into.add_regex(source, slot, pattern or "")
+    def add_regex(
+        self, source: Source, type_name: str, pattern: str | None, ignore_case: bool = False
+    ) -> None:
+        if pattern:
+            self.with_regex.add(type_name)
+            for slot in self.slots.get(type_name, [type_name]):
+                self.into.add_regex(source, slot, f"(?i){pattern}" if ignore_case else pattern)

@@ -1,10 +1,12 @@
 """Our own JSON Lines, and other plain records with a text: one a line, or in an array."""
 
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain, islice
 
-from framevec.data import DataError, Span
+from framevec.data import DataError, Source, Span
 from framevec.formats.collector import Collector
-from framevec.formats.document import Document
+from framevec.formats.document import HEAD_RECORDS, Document
 from framevec.formats.syntax.columns import Columns, find_columns
 from framevec.formats.syntax.record import Record
 
@@ -22,29 +24,68 @@ def recognises(document: Document) -> bool:
 
 
 def read(document: Document, into: Collector) -> None:
+    read_records(document.json.records(), into)
+
+
+def read_records(records: Iterable[Record], into: Collector) -> None:
+    """Read records whose keys have the column names of tables."""
+
     @lru_cache(maxsize=256)
     def columns_of(keys: tuple[str, ...]) -> Columns:
         return find_columns(keys, into)
 
-    keys = {key for record in document.first_records for key in record.fields}
+    head, records = peeked(records)
+    keys = {key for record in head for key in record.fields}
     found = columns_of(tuple(sorted(keys)))
-    if into.intent_column and not found.intent:
-        raise missing_key(document.first_records[0], into.intent_column, "intent")
-    if not found.intent and not found.slots and keys - set(found):
-        into.warn(document.at(), "no key holds an intent; if one does, use --intent-column")
-    for record in document.json.records():
+    if head and into.intent_column and not found.intent:
+        raise missing_key(head[0], into.intent_column, "intent")
+    if not found.intent and not found.slots and keys - {*found, "expect"}:
+        whole_file = Source(head[0].source.file, 0)
+        into.warn(whole_file, "no key holds an intent; if one does, use --intent-column")
+    for record in records:
         text, intent, slots, language, split = columns_of(tuple(record.fields))
         if text is None:
             raise missing_key(record, into.text_column or "text", "text")
-        words = record.need(text, str)
+        words = record.get(text, str) or ""
         into.add(
             record.source,
             words,
-            intent and record.word(intent),
-            [span_of(slot, words) for slot in record.records(slots)] if slots else (),
+            intent_of(record, intent),
+            _spans(record, slots, words) if slots else (),
             language and record.get(language, str),
             split and record.get(split, str),
+            record.one_or_more("expect") if "expect" in record else (),
         )
+
+
+def peeked(records: Iterable[Record]) -> tuple[list[Record], Iterator[Record]]:
+    """The first records, and all of them."""
+    records = iter(records)
+    head = list(islice(records, HEAD_RECORDS))
+    return head, chain(head, records)
+
+
+def intent_of(record: Record, key: str | None) -> str | None:
+    """The intent under `key`, or the intents as one. A flag for each class is refused."""
+    labels = record.fields.get(key or "")
+    if type(labels) is list and labels.count(0) > 1:
+        raise DataError(f"{record.source}: {key!r} should list labels, not a 0 or 1 for each.")
+    return key and record.label(key)
+
+
+def _spans(record: Record, key: str, text: str) -> list[Span]:
+    """The spans of a list, or of an object such as NLU++'s: `{"date": {"span": [3, 8]}}`."""
+    slots = record.fields[key]
+    if not isinstance(slots, dict):
+        return [span_of(slot, text) for slot in record.records(key)]
+    spans = []
+    for name, slot in slots.items():
+        match slot:
+            case {"span": [int(start), int(end)]}:
+                spans.append(Span(name, start=start, end=end))
+            case str() | int() | float() | list() | dict():
+                raise DataError(f"{record.source}: {key!r} should be a list, not an object.")
+    return spans
 
 
 def span_of(slot: Record, text: str) -> Span:

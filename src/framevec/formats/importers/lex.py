@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 
-from framevec.data import Source
 from framevec.formats.collector import Collector
 from framevec.formats.document import Document
 from framevec.formats.importers.entity_types import EntityTypes
-from framevec.formats.importers.placeholders import add_samples, prompt_reason
+from framevec.formats.importers.placeholders import Samples
 from framevec.formats.syntax.record import Record
 
 NAME = "lex-v2"
@@ -35,29 +34,28 @@ def read(documents: Sequence[Document], into: Collector) -> None:
         return
     types = EntityTypes(into)
     slots: dict[PurePath, dict[str, str]] = defaultdict(dict)
+    answers: dict[PurePath, list[tuple[Record, list[str]]]] = defaultdict(list)
     for path, name, slot in _files(documents, "Slot.json"):
-        slots[path.parents[2]][name] = slot.get("slotTypeName", str) or "(none)"
-        types.use(name, slots[path.parents[2]][name])
-        if slot.record("valueElicitationSetting").get("sampleUtterances", list):
-            into.skip(slot.source, prompt_reason(name))
+        slots[path.parents[2]][name] = type_name = slot.get("slotTypeName", str) or "(none)"
+        types.use(slot.source, name, type_name)
+        # A slot's samples answer the prompt for it.
+        answers[path.parents[2]].append((slot.record("valueElicitationSetting"), [name]))
     for _, name, slot_type in _files(documents, "SlotType.json"):
         if name in types.slots:
             _read_slot_type(name, slot_type, types)
+    samples = Samples(types, language)
     for path, name, intent in _files(documents, "Intent.json"):
         into.declare(name)
-        add_samples(name, _samples(intent), slots[path.parent], types, language)
+        for owner, expect in [(intent, []), *answers[path.parent]]:
+            for sample in owner.records("sampleUtterances"):
+                text = sample.need("utterance", str)
+                samples.add(sample.source, text, name, slots[path.parent], expect=expect)
 
 
 def _files(documents: Sequence[Document], file_name: str) -> list[tuple[PurePath, str, Record]]:
     """The path, the `name` field and the content of each file of this name."""
     files = (file for file in documents if file.path.name == file_name)
     return [(file.path, file.json.root.need("name", str), file.json.root) for file in files]
-
-
-def _samples(record: Record) -> list[tuple[Source, str]]:
-    return [
-        (each.source, each.need("utterance", str)) for each in record.records("sampleUtterances")
-    ]
 
 
 def _locale_folder(document: Document) -> PurePath:

@@ -56,14 +56,24 @@ def _read_schema(app: Record, into: Collector) -> None:
         into.skip(pattern.source, "a pattern is not an utterance")
     types = EntityTypes(into)
     for entity in (*app.records("closedLists"), *app.records("regex_entities")):
-        types.use(name := entity.need("name", str), name)
+        types.use(entity.source, name := entity.need("name", str), name)
+    prebuilt = [(each.source, each.need("name", str)) for each in app.records("prebuiltEntities")]
+    builtin = {}
+    for source, name in (*prebuilt, *app.placed_strings("bing_entities")):
+        builtin[name] = f"builtin.{name}"
+        types.use(source, name, builtin[name])
     for entity in _with_descendants(app.records("entities")):
-        models = [feature.get("modelName", str) for feature in entity.records("features")]
-        for model in filter(None, (entity.get("instanceOf", str), *models)):
-            types.use(entity.need("name", str), model)
+        models = {entity.get("instanceOf", str): True}
+        for feature in entity.records("features"):
+            models.setdefault(feature.get("modelName", str), bool(feature.get("isRequired", bool)))
+        for model, is_required in models.items():
+            # A prebuilt feature that is not required is a hint, and does not give the type.
+            if model and (is_required or model not in builtin):
+                types.use(entity.source, entity.need("name", str), builtin.get(model, model))
     for table in app.records("closedLists"):
         for item in table.records("subLists"):
             value, synonyms = item.word("canonicalForm"), item.strings("list")
             types.add_value(item.source, table.need("name", str), value, synonyms)
     for entity in app.records("regex_entities"):
-        types.add_regex(entity.source, entity.need("name", str), entity.get("regexPattern", str))
+        name, regex = entity.need("name", str), entity.get("regexPattern", str)
+        types.add_regex(entity.source, name, regex, ignore_case=True)

@@ -1,12 +1,14 @@
 """MASSIVE: JSON Lines with spans marked as `[slot : words]` in `annot_utt`."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 from framevec.data import Span
 from framevec.formats.collector import Collector
 from framevec.formats.document import Document
 from framevec.formats.syntax.offsets import joined
+from framevec.formats.syntax.record import Record
 
 NAME = "massive"
 
@@ -18,7 +20,11 @@ def recognises(document: Document) -> bool:
 
 
 def read(document: Document, into: Collector) -> None:
-    for record in document.json.records():
+    read_records(document.json.records(), into)
+
+
+def read_records(records: Iterable[Record], into: Collector) -> None:
+    for record in records:
         plain = record.need("utt", str)
         text, spans = _unmarked(record.get("annot_utt", str) or plain)
         if text != plain:

@@ -32,14 +32,14 @@ def read(document: Document, into: Collector) -> None:
                 name = chunk.get("slot_name", str) or entity
                 chunks.append((chunk.need("text", str), name))
                 if entity and name:
-                    types.use(name, entity)
+                    types.use(chunk.source, name, entity)
             text, spans = joined(chunks)
             into.add(utterance.source, text, intent, spans, language)
     entities = root.record("entities")
     for name in entities.fields if into.wants(language) else ():
-        entity = entities.record(name)
-        for item in entity.records("data"):
-            synonyms = [] if entity.get("use_synonyms", bool) is False else item.strings("synonyms")
+        has_synonyms = entities.record(name).get("use_synonyms", bool) is not False
+        for item in entities.record(name).records("data"):
+            synonyms = item.strings("synonyms") if has_synonyms else []
             types.add_value(item.source, name, item.word("value"), synonyms)
 
 

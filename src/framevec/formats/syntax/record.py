@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from itertools import count, repeat
 from typing import Any, TypeVar
 
 from framevec.data import DataError, Source
+from framevec.formats.syntax.intents import combined
 
 Value = TypeVar("Value")
 
@@ -79,6 +81,19 @@ class Record:
         if isinstance(value, int | float):
             return str(value).lower()
         return self.get(key, str)
+
+    def label(self, key: str) -> str | None:
+        """An intent: one name or number, or a list of them that is joined by `+`."""
+        value = self.fields.get(key)
+        if isinstance(value, float):  # pandas has NaN for null, and then 3.0 for 3.
+            return None if math.isnan(value) else str(value).removesuffix(".0")
+        if not isinstance(value, list):
+            return self.word(key)
+        return combined(Record({key: each}, at).word(key) or "" for at, each in self.items(key))
+
+    def one_or_more(self, key: str) -> list[str]:
+        """A list of strings, where one alone may stand without the list."""
+        return [self.fields[key]] if self.has(key, str) else self.strings(key)
 
     def strings(self, key: str) -> list[str]:
         return [text for _, text in self.placed_strings(key)]

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from framevec.data import Source, Span
 from framevec.formats.collector import Collector
 
-TAG = re.compile(r"O|[BIESLU][-_]\S.*")
+TAG = re.compile(r"[OBI]|[BIESLU][-_]\S.*")
+UNNAMED_SLOT = "slot"
+"""The slot of the tags `B` and `I`, which name none."""
 
 Extent = tuple[int, int]
 
@@ -20,6 +23,23 @@ def extents(tokens: Sequence[str], text: str) -> list[Extent] | None:
         end = start + len(token)
         found.append((start, end))
     return found
+
+
+def aligned_text(tokens: Sequence[str], text: str | None, source: Source, into: Collector) -> str:
+    """The text if it holds the tokens in order, and else the tokens joined by spaces."""
+    if text and extents(tokens, text) is not None:
+        return text
+    if text:
+        into.warn(source, "the tokens are not all in the text; they are joined by spaces instead")
+    return " ".join(tokens)
+
+
+def as_bio(names: Sequence[str]) -> list[str]:
+    """BIO tags from a slot's name or `O` for each token. A run of one name is one span."""
+    return [
+        name if name == "O" else f"{'I' if name == before else 'B'}-{name}"
+        for before, name in pairwise(["O", *names])
+    ]
 
 
 def tagged_spans(
@@ -37,7 +57,7 @@ def tagged_spans(
                 into.warn(source, f"{tag!r} is not a BIO or BIOES tag; read as O")
             open_name = None
             continue
-        position, name = tag[0], tag[2:]
+        position, name = tag[0], tag[2:] or UNNAMED_SLOT
         if position in "IEL":
             if name == open_name:
                 start = runs.pop()[1]
