@@ -1,12 +1,15 @@
 import numpy as np
+import pyarrow
 import pytest
 import torch
 import transformers
 from hypothesis import given
 from hypothesis import strategies as st
+from pyarrow import parquet
 
 import framevec
 from framevec import Example
+from framevec.learn.encoders import adaptation_texts
 from framevec.learn.lm import checkpoints
 from framevec.learn.lm.masked import mask_tokens
 from framevec.learn.lm.sentences import Batches, Sentences
@@ -82,6 +85,12 @@ def test_a_sentence_encoder_is_continued_and_stays_one(logs, tmp_path):
     assert np.vecdot(now, before).min() > 0.9 and now[0] @ now[1] > now[0] @ now[2]
     changed = (Checkpoint(name).encoder().norm.bias for name in (str(tmp_path / "bert"), "english"))
     assert not torch.equal(*changed)
+
+
+def test_logs_to_adapt_to_may_be_parquet_and_leave_test_files_out(write, tmp_path):
+    parquet.write_table(pyarrow.table({"text": ["one", "two", "one"]}), tmp_path / "a.parquet")
+    logs = [tmp_path / "a.parquet", write("three\n", "train.txt"), write("four\n", "test.txt")]
+    assert adaptation_texts([*map(str, logs)]) == ["one", "two", "three"]
 
 
 def test_any_architecture_adapts_to_logs(cli, logs, tmp_path):
