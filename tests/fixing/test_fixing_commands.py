@@ -6,7 +6,10 @@ from pathlib import Path
 
 import pytest
 
+import framevec
+from framevec import Example
 from framevec.tasks.auditing.findings import write_findings
+from framevec.tasks.auditing.items import label_item
 
 TABLE = "text,intent\none\x1b[2J,a\ntwo,a\nthree,a\nfour,a\n"
 
@@ -56,7 +59,11 @@ def test_the_walk_saves_each_answer_and_resumes(cli, project, ids, typing):
 
 @pytest.mark.parametrize(
     ("option", "index", "message"),
-    [("--dismiss", None, "Unknown id"), ("--accept", 3, "no edit"), ("--dismiss", 0, "two dec")],
+    [
+        ("--dismiss", None, "Unknown id"),
+        ("--accept", 3, "no edit"),
+        ("--dismiss", 0, "two decisions"),
+    ],
 )
 def test_one_bad_id_saves_nothing(cli, project, ids, option, index, message):
     bad = "nope" if index is None else ids[index]
@@ -112,3 +119,41 @@ def test_fix_says_where_decisions_come_from(cli, project):
     run = cli("fix")
     assert run.code == 2
     assert "framevec review" in run.err
+
+
+@pytest.fixture
+def suggestions(project):
+    """A group of three lines, whose last is a stray, and a line of an existing intent."""
+    project.write("data.csv", "text,intent\nhello,greet\n")
+    labels = {"lost card": "new_card", "hi": "greet", "card gone": "new_card", "cart": "new_card"}
+    framevec.write([Example(*pair) for pair in labels.items()], "to-label.csv")
+    return "to-label.csv"
+
+
+@pytest.mark.parametrize(
+    ("keys", "added"),
+    [
+        ("n\nlost\na\nd\n", "lost card,lost\ncard gone,lost\ncart,lost\n"),
+        ("n\nlost\no\na\na\nd\nn\nhello\na\n", "lost card,lost\ncard gone,lost\nhi,hello\n"),
+    ],
+)
+def test_the_walk_takes_a_group_under_a_chosen_name(cli, project, suggestions, typing, keys, added):
+    typing(keys)
+    run = cli("review", suggestions)
+    assert "new_card: 3 lines" in run.out and "0 undecided" in run.err and "--into" in run.err
+    assert set(project.fixed(into="data.csv").splitlines()[2:]) == set(added.splitlines())
+
+
+def test_a_group_is_accepted_by_its_name_less_its_strays(cli, project, suggestions):
+    stray = label_item(Example("cart"))["id"]
+    run = cli("review", suggestions, "--accept", "new_card", "--as", "lost", "--dismiss", stray)
+    assert "2 accepted, 1 dismissed" in run.err
+    assert sorted(project.fixed(into="data.csv").split("\n")[2:-1]) == [
+        "card gone,lost",
+        "lost card,lost",
+    ]
+    assert (
+        "0 accepted, 1 dismissed, 2 applied"
+        in cli("review", suggestions, "--accept", "new_card").err
+    )
+    assert "Did you mean 'new_card'" in cli("review", suggestions, "--accept", "new_cart").err

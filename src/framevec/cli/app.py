@@ -18,6 +18,7 @@ from framevec.cli import (
     inspect,
     parse,
     rerank,
+    review,
     search,
     serve,
     train,
@@ -58,8 +59,9 @@ app.command()(train.add)
 app.command()(train.remove)
 app.command()(train.threshold)
 app.command()(audit.audit)
-app.command()(fix.review)
+app.command()(review.review)
 app.command()(fix.fix)
+app.command()(fix.rename)
 app.command()(audit.suggest)
 app.command()(index.index)
 app.command()(compact.compact)

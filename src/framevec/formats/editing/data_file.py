@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from framevec._util.files import replacing
-from framevec.data import DataError, Dataset, Example
+from framevec.data import DataError, Dataset, Dictionary, Example
+from framevec.data.renaming import Renaming
 from framevec.formats import detection
 from framevec.formats.collector import Collector
 from framevec.formats.document import Document
@@ -56,9 +57,13 @@ class Revision:
         unended = "\n\\ No newline at end of file\n"
         return "".join(line if line.endswith(("\n", "\r")) else line + unended for line in lines)
 
-    def save(self) -> None:
+    def check(self) -> None:
+        """Raise `DataError` if the file is no longer what the diff was made from."""
         if _content(self.path) != self.before:
-            raise DataError(f"{self.path} has changed since the diff was made. Run fix again.")
+            raise DataError(f"{self.path} has changed since the diff was made. Try again.")
+
+    def save(self) -> None:
+        self.check()
         if self.after != (self.before or b""):
             with replacing(self.path) as file:
                 file.write(self.after)
@@ -86,8 +91,6 @@ class DataFile:
 
     def revised(self, changes: Sequence[Change]) -> Revision:
         """The file with each of these changes that can be made exactly. Nothing is written."""
-        if self._before is not None and not os.access(self.path, os.W_OK):
-            raise DataError(f"{self.path} is read-only.")
         refused: dict[Change, str] = {}
         made: list[Change] = []
         after = self._before or b""
@@ -99,7 +102,7 @@ class DataFile:
             batch = [change for change in batch if change not in refused]
             if not batch:
                 continue
-            if self._reads_back(text, [*made, *batch]):
+            if self._reads_back(text, [*made, *batch], self._dataset.dictionary):
                 made, after = [*made, *batch], text.encode()
             elif half := len(batch) // 2:
                 batches += [batch[half:], batch[:half]]
@@ -107,11 +110,29 @@ class DataFile:
                 refused[batch[0]] = _MISREAD
         return Revision(self.path, self._before, after, refused)
 
-    def _edited(self, changes: Sequence[Change], refused: dict[Change, str]) -> str:
+    def renamed(self, renaming: Renaming) -> Revision:
+        """The file with an intent or slot renamed, or `DataError`. Nothing is written."""
+        editor = self._editor()
         try:
-            editor = _EDITORS[self._dataset.format or "jsonl"](self._document, self._collector())
+            editor.rename(renaming, self.examples)
+        except (CannotEdit, CannotHold) as cause:
+            raise DataError(f"{self.path} cannot be edited: {cause}.") from None
+        text, dictionary = editor.finish(), renaming.dictionary(self._dataset.dictionary)
+        changes = [Change(example, renaming.example(example)) for example in self.examples]
+        if not self._reads_back(text, changes, dictionary):
+            raise DataError(f"{self.path}: {_MISREAD}.")
+        return Revision(self.path, self._before, text.encode(), {})
+
+    def _editor(self) -> Editor:
+        if self._before is not None and not os.access(self.path, os.W_OK):
+            raise DataError(f"{self.path} is read-only.")
+        try:
+            return _EDITORS[self._dataset.format or "jsonl"](self._document, self._collector())
         except CannotEdit as cause:
             raise DataError(f"{self.path} cannot be edited: {cause}.") from None
+
+    def _edited(self, changes: Sequence[Change], refused: dict[Change, str]) -> str:
+        editor = self._editor()
         for change in changes:
             try:
                 match change:
@@ -130,7 +151,7 @@ class DataFile:
         needs_bom = self._is_new and isinstance(editor, TableEditor) and not text.isascii()
         return BOM + text if needs_bom else text
 
-    def _reads_back(self, text: str, changes: Sequence[Change]) -> bool:
+    def _reads_back(self, text: str, changes: Sequence[Change], dictionary: Dictionary) -> bool:
         try:
             before, after = self._dataset, self._read(self._opened(text.encode()))
         except (DataError, UnicodeEncodeError):
@@ -138,7 +159,7 @@ class DataFile:
         intended = _counted([*before, *(change.new for change in changes)])
         return (
             _counted([*after, *(change.old for change in changes)]) == intended
-            and after.dictionary == before.dictionary
+            and _unordered(after.dictionary) == _unordered(dictionary)
             and _skipped(after) == _skipped(before)
         )
 
@@ -167,7 +188,12 @@ def labels_of(example: Example) -> tuple[object, ...]:
 
 
 def _counted(examples: Iterable[Example | None]) -> Counter[object]:
-    return Counter((labels_of(each), each.language, each.split) for each in examples if each)
+    return Counter((labels_of(e), e.language, e.split, frozenset(e.expect)) for e in examples if e)
+
+
+def _unordered(dictionary: Dictionary) -> object:
+    lists = dictionary.lookups, dictionary.regexes
+    return dictionary.synonyms, [{name: set(row) for name, row in each.items()} for each in lists]
 
 
 def _skipped(dataset: Dataset) -> int:

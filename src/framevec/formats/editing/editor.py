@@ -1,8 +1,10 @@
 """What the editors of all formats have in common."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 
 from framevec.data import Example
+from framevec.data.renaming import Renaming
 from framevec.formats.collector import Collector
 from framevec.formats.document import Document
 from framevec.formats.editing.draft import Draft
@@ -31,6 +33,12 @@ class Editor(ABC):
 
     def delete(self, old: Example) -> None:
         self.draft.remove(self.lines_of(old))
+
+    def rename(self, renaming: Renaming, examples: Iterable[Example]) -> None:
+        """Rename an intent or slot everywhere in the file, whose `examples` these are."""
+        for old in examples:
+            if (new := renaming.example(old)) != old:
+                self.relabel(old, new)
 
     def finish(self) -> str:
         return str(self.draft)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from framevec.data import Example, Source, Span
@@ -40,16 +41,21 @@ def with_member(text: str, key: str, value: str) -> str:
 
 
 def span_list(written: str | None, old: Sequence[Span], new: Example, key: str) -> str:
-    """The list of spans under `key`. Those that stay, and those never read, stay as written."""
+    """The list of spans under `key`. One that stays, or only changes its name, keeps its form."""
     written = written if written and is_list(written) else "[]"
     items = [
         (span_of(Record(fields, Source(key, 0)), new.text), written[place])
         for fields, place in _parts(written)
     ]
     kept = [(span, item) for span, item in items if span in new.slots or span not in old]
+    unnamed = {replace(span, name=""): item for span, item in items if span not in new.slots}
     name = _NAME_KEYS.get(key.strip().lower(), "name")
-    for span in new.slots:
-        if span not in old:
+    for span in (span for span in new.slots if span not in old):
+        if item := unnamed.get(replace(span, name="")):
+            keys = {each.lower(): each for each in _members(item)}
+            own = next(keys[each] for each in ("name", *_NAME_KEYS.values()) if each in keys)
+            kept.append((span, with_member(item, own, spell(span.name))))
+        else:
             fields = span.to_json()
             kept.append((span, spell({name: fields.pop("name")} | fields)))
     return f"[{', '.join(item for _, item in sorted(kept, key=lambda pair: pair[0].start))}]"

@@ -1,8 +1,10 @@
 """Rasa YAML: new spans rewrite an example where it is, and a new intent moves it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from framevec.data import Dataset, Example
+from framevec.data.renaming import Renaming
 from framevec.formats.collector import Collector
 from framevec.formats.document import Document
 from framevec.formats.editing.editor import CannotEdit, Editor, index_of
@@ -39,6 +41,18 @@ class RasaEditor(Editor):
 
     def add(self, new: Example) -> None:
         self._place(new)
+
+    def rename(self, renaming: Renaming, examples: Iterable[Example]) -> None:
+        """Blocks get their new name in place. Rasa allows several blocks of one name."""
+        for kind, node in self._layout.names:
+            old, start, end = node.value.strip(), node.start_mark, node.end_mark
+            new = renaming.intent(old) if kind == "intent" else renaming.slot_name(old)
+            if new and new != old:
+                line = self._layout.lines[start.line]
+                renamed = line[: start.column] + _scalar(new) + line[end.column :]
+                self.draft.rewrite(range(start.line, start.line + 1), [renamed])
+        if renaming.slot:
+            super().rename(renaming, examples)
 
     def finish(self) -> str:
         layout = self._layout
@@ -91,6 +105,11 @@ class RasaEditor(Editor):
         block = Block(home, needs_list, margin + ("  " if needs_list else "    "), self._layout.end)
         self._made.append(([margin + line for line in heading], block))
         return block
+
+
+def _scalar(name: str) -> str:
+    """A name as the writer spells it."""
+    return _name_and_metadata(Example("", name))[0].removeprefix("- intent: ")
 
 
 def _name_and_metadata(example: Example) -> list[str]:

@@ -41,6 +41,8 @@ class Layout:
         self.blocks: list[Block] = []
         self.items: dict[int, Item] = {}
         """By the line that the reader gives as the example's."""
+        self.names: list[tuple[str, yaml.ScalarNode]] = []
+        """The kind and the name of each intent, lookup and regex block."""
         self.end, self.indent, self.is_spaced = 0, "", False
         """Where a new block would go, and whether a blank line sets the last one apart."""
         for root in yaml.compose_all(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
@@ -65,6 +67,8 @@ class Layout:
 
     def _take_block(self, node: Any) -> None:
         fields, first = _fields(node), node.start_mark.line
+        named = ((kind, fields.get(kind)) for kind in ("intent", "lookup", "regex"))
+        self.names += ((kind, name) for kind, name in named if isinstance(name, yaml.ScalarNode))
         if "intent" in fields or not self.blocks:
             self.is_spaced = not all(map(str.strip, self.lines[self.end or first : first]))
             self.end, self.indent = self.stop_of(node), self.indent_at(first)

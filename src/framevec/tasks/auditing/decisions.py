@@ -8,8 +8,15 @@ from typing import Literal, get_args
 from filelock import FileLock
 
 from framevec.data import DataError, Example, Source
+from framevec.data.renaming import Renaming
 from framevec.formats.syntax.record import Record
-from framevec.tasks.auditing.findings import Finding, records_in, write_records
+from framevec.tasks.auditing.findings import (
+    Finding,
+    finding_id,
+    labels_in,
+    records_in,
+    write_records,
+)
 from framevec.tasks.auditing.items import Json, example_in, source_in, suggestion_in
 from framevec.tasks.auditing.items import findings_to_decide as findings_to_decide
 
@@ -108,6 +115,32 @@ class Decisions:
         if again := self.having("applied").keys() & {finding.id for finding in findings}:
             self.forget(*again)
 
+    def rename(self, renaming: Renaming, examples: Iterable[Example]) -> None:
+        """Carry decisions over to the new name. `examples` are the data as it was before.
+
+        A finding's id depends on its example's labels, and an accepted edit holds labels too.
+        """
+        with self.lock:
+            records = self._records()
+            kinds = {str(record.fields.get("kind")) for record in records.values()}
+            texts = {record.get("text", str) for record in records.values()}
+            ids = {
+                finding_id(kind, example): finding_id(kind, renaming.example(example))
+                for example in examples
+                if example.text in texts
+                for kind in kinds
+            }
+            renamed = {}
+            for key, record in records.items():
+                fields = record.fields | {"id": ids.get(key, key)}
+                if fields["decision"] == "accept":
+                    fields |= labels_in(renaming.example(example_in(record)))
+                    if isinstance(wanted := suggestion_in(record), Example):
+                        action = {"action": fields["suggestion"]["action"]}
+                        fields["suggestion"] = action | labels_in(renaming.example(wanted))
+                renamed[fields["id"]] = fields
+            self._save(renamed)
+
     def mark_applied(self, edits: Iterable[Edit]) -> None:
         """Record these edits as written. A finding stays accepted for its copies that were not."""
         done = set(edits)
@@ -141,12 +174,9 @@ def acceptance(copies: Sequence[Json], labels: Example | None = None) -> Json:
     first = copies[0]
     record = _decided(first, "accept", "intent", "slots", "source", "suggestion")
     if labels:
-        spans = sorted(labels.slots, key=lambda span: span.start)
-        record["suggestion"] = {
-            "action": "add" if first["kind"] == "label" else "relabel",
-            "intent": labels.intent,
-            "slots": [span.to_json() for span in spans],
-        }
+        in_order = replace(labels, slots=tuple(sorted(labels.slots, key=lambda span: span.start)))
+        action = "add" if first["kind"] == "label" else "relabel"
+        record["suggestion"] = {"action": action, **labels_in(in_order)}
     if others := [copy["source"] for copy in copies if copy.get("source") != record["source"]]:
         record["copies"] = others
     match first:

@@ -43,17 +43,14 @@ class Finding:
     @property
     def id(self) -> str:
         """The same in every audit, wherever the example moves, until its text or labels change."""
-        example = self.example
-        spans = [(*span.label, span.start, span.end) for span in example.slots]
-        about = self.subject or [example.text, example.intent, spans]
-        return hashlib.sha256(json.dumps([self.kind, about]).encode()).hexdigest()[:10]
+        return finding_id(self.kind, self.subject or self.example)
 
     def to_json(self) -> dict[str, Any]:
         suggestion: Any = self.suggestion
         if isinstance(suggestion, Example):
             suggestion = {
                 "action": "relabel",
-                **_labels(suggestion),
+                **labels_in(suggestion),
                 "frame": str(suggestion.frame),
             }
         elif suggestion:
@@ -62,7 +59,7 @@ class Finding:
             "id": self.id,
             "kind": self.kind,
             "text": self.text,
-            **_labels(self.example),
+            **labels_in(self.example),
             "score": self.score,
             "source": self.source and self.source._asdict(),
             "reason": self.reason,
@@ -71,7 +68,16 @@ class Finding:
         }
 
 
-def _labels(example: Example) -> dict[str, Any]:
+def finding_id(kind: str, about: Example | str) -> str:
+    """A finding's id. Stored decisions depend on this exact form."""
+    content: object = about
+    if isinstance(about, Example):
+        content = [about.text, about.intent, [(*s.label, s.start, s.end) for s in about.slots]]
+    return hashlib.sha256(json.dumps([kind, content]).encode()).hexdigest()[:10]
+
+
+def labels_in(example: Example) -> dict[str, Any]:
+    """An example's intent and spans, as findings and decisions hold them."""
     return {"intent": example.intent, "slots": [span.to_json() for span in example.slots]}
 
 

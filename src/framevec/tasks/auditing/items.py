@@ -9,10 +9,11 @@ from typing import Any, Literal, cast, get_args
 
 from framevec._util.errors import unknown_name
 from framevec.data import DataError, Dataset, Example, Source
+from framevec.data.text import canonical
 from framevec.formats.importers.jsonl import span_of
 from framevec.formats.syntax.record import Record
 from framevec.runtime.results import Hit
-from framevec.tasks.auditing.findings import Finding, Kind, records_in
+from framevec.tasks.auditing.findings import Finding, Kind, labels_in, records_in
 
 Json = dict[str, Any]
 Items = dict[str, list[Json]]
@@ -46,6 +47,14 @@ def suggestions_in(dataset: Dataset, path: Path) -> Items:
     return {item["id"]: [item] for item in items}
 
 
+def under_intent(item: Json, intent: str) -> Example:
+    """The example that an item proposes, with another intent and the same spans."""
+    record = Record(item, Source(f"The item {item['id']}", 0))
+    proposed = suggestion_in(record)
+    example = proposed if isinstance(proposed, Example) else example_in(record)
+    return replace(example, intent=canonical(intent))
+
+
 def suggestion_in(record: Record) -> Example | Literal["delete"] | None:
     """The example as an item proposes it. A label that the suggestion leaves out stays as it is."""
     suggestion = record.record("suggestion")
@@ -76,7 +85,7 @@ def source_in(place: Record) -> Source | None:
 
 def label_item(example: Example) -> Json:
     """The item that proposes to add `example` to the data. Its id depends on the text alone."""
-    labels = {"intent": example.intent, "slots": [span.to_json() for span in example.slots]}
+    labels = labels_in(example)
     return {
         "id": hashlib.sha256(json.dumps(["label", example.text]).encode()).hexdigest()[:16],
         "kind": "label",

@@ -1,0 +1,151 @@
+"""Renaming an intent or a slot, or merging it into another, in data files and in a model."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from framevec._util.errors import unknown_name
+from framevec.data import DataError, Dataset, Example
+from framevec.data.renaming import Renaming, joined_intents
+from framevec.formats import listing, read
+from framevec.formats.document import YAML_SUFFIXES
+from framevec.formats.editing import DataFile, Revision
+from framevec.formats.importers import rasa_yaml
+from framevec.runtime.model import Model, load
+from framevec.tasks.auditing.decisions import Decisions
+
+AnyPath = str | PathLike[str]
+
+
+@dataclass
+class Renamed:
+    """What `rename` changes. After a dry run, `apply()` writes it."""
+
+    diffs: dict[str, str]
+    """A unified diff for each data file that changes."""
+    examples: int
+    """How many examples in the data files change."""
+    is_merge: bool
+    """Whether the data or the model has the new name already."""
+    mentions: list[str]
+    """Other YAML files among the data that have the old name, such as stories. They stay."""
+    _renaming: Renaming
+    _revisions: list[Revision]
+    _model: tuple[Model, AnyPath] | None
+    _decisions: Decisions | None
+    _before: list[Example]
+
+    def __repr__(self) -> str:
+        model = ", and a model" if self._model else ""
+        return f"<Renamed: {self.examples} examples in {len(self.diffs)} files{model}>"
+
+    @property
+    def changes_model(self) -> bool:
+        return self._model is not None
+
+    def apply(self) -> None:
+        """Write the files and the model. If a file has changed since its diff, write nothing."""
+        for revision in self._revisions:
+            revision.check()
+        if self._model:
+            model, path = self._model
+            model.save(Path(path))
+        for revision in self._revisions:
+            revision.save()
+        if self._decisions:
+            self._decisions.rename(self._renaming, self._before)
+
+
+def rename(
+    old: str,
+    new: str,
+    data: AnyPath | Iterable[AnyPath] = (),
+    *,
+    slot: bool = False,
+    model: AnyPath | None = None,
+    decisions: AnyPath | None = None,
+    dry_run: bool = False,
+    text_column: str | None = None,
+    intent_column: str | None = None,
+) -> Renamed:
+    """Rename an intent, or with `slot` a slot. If `new` exists already, the two are merged.
+
+    `data` are files or folders of Rasa YAML, JSON Lines, CSV or TSV, which are edited in place.
+    `model` is the folder of a model, which changes with no training. The review's `decisions` file
+    follows too. If any file that has the name cannot be edited, `DataError` is raised and nothing
+    is written.
+
+        print(framevec.rename("book", "book_flight", "data/", model="bot", dry_run=True).diffs)
+    """
+    renaming = Renaming(old, new, slot)
+    paths = [Path(path) for path in ([data] if isinstance(data, str | PathLike) else data)]
+    if not paths and model is None:
+        raise DataError("Give the data files to rename it in, a model, or both.")
+    dataset = read(paths, text_column=text_column, intent_column=intent_column) if paths else None
+    loaded = load(Path(model)) if model else None
+    in_data = _names(dataset, slot) if dataset is not None else set()
+    in_model = _names(Dataset(loaded.examples), slot) if loaded else set()
+    if renaming.old not in in_data | in_model:
+        raise unknown_name("slot" if slot else "intent", renaming.old, in_data | in_model)
+
+    changed = [example for example in dataset or () if renaming.example(example) != example]
+    files = {example.source.file for example in changed if example.source}
+    # A Rasa file may have the name on a lookup table, or on a block with no examples.
+    yamls = [path for path in _yaml_files(paths) if _mentions(path, renaming.old)]
+    read_files = {Path(name).resolve() for name in dataset.files} if dataset is not None else set()
+    nlu = [
+        p for p in yamls if p.resolve() in read_files and rasa_yaml.recognises(listing.on_disk(p))
+    ]
+    editable = [*map(Path, sorted(files)), *nlu]
+    revisions = [
+        _data_file(path, text_column, intent_column).renamed(renaming)
+        for path in {path.resolve(): path for path in editable}.values()
+    ]
+    if loaded and renaming.old in in_model:
+        loaded.rename(renaming.old, renaming.new, slot=slot)  # type: ignore[attr-defined]
+    decided = Decisions(Path(decisions)) if decisions else None
+    renamed = Renamed(
+        diffs={str(each.path): diff for each in revisions if (diff := each.diff())},
+        examples=len(changed),
+        is_merge=renaming.new in in_data | in_model,
+        mentions=[str(path) for path in yamls if path not in nlu],
+        _renaming=renaming,
+        _revisions=revisions,
+        _model=(loaded, model) if loaded and model and renaming.old in in_model else None,
+        _decisions=decided if decided and decided.all() else None,
+        _before=Dataset(changed).flattened(),
+    )
+    if not dry_run:
+        renamed.apply()
+    return renamed
+
+
+def _names(dataset: Dataset, slot: bool) -> set[str]:
+    if slot:
+        tables = dataset.dictionary.lookups | dataset.dictionary.regexes
+        return {*tables, *(span.name for example in dataset for span in example.slots)}
+    intents = {*dataset.intents, *dataset.declared_intents}
+    return intents.union(*map(joined_intents, intents))
+
+
+def _data_file(path: Path, text_column: str | None, intent_column: str | None) -> DataFile:
+    if not path.is_file():
+        raise DataError(f"{path} is not a file of its own, so it cannot be edited.")
+    return DataFile(path, text_column, intent_column)
+
+
+def _yaml_files(paths: list[Path]) -> list[Path]:
+    found = [
+        Path(each.name) for path in filter(Path.is_dir, paths) for each in listing.in_folder(path)
+    ]
+    return [path for path in [*paths, *found] if path.suffix.lower() in YAML_SUFFIXES]
+
+
+def _mentions(path: Path, name: str) -> bool:
+    with suppress(OSError):
+        content = path.read_text("utf-8", "replace")
+        return bool(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", content))
+    return False
