@@ -3,26 +3,31 @@
 from collections import Counter
 from pathlib import Path
 from random import Random
+from statistics import mean
 
 import framevec
 from benchmarks.common import arguments, few_of_each, kept_model, percent, print_table, splits
-from benchmarks.scope import few_shot_clinc, model_without, some_intents
 
 PURITY = 0.8
+DRAWS = 5
 OURS, RANDOM = 700, 1000
 
 
-def hidden_intents(data: Path) -> list[object]:
-    train, logs = few_shot_clinc(data)
-    hidden = some_intents(train, 10)
-    groups = framevec.suggest(model_without(train, hidden), logs).groups
+def hidden_intents(data: Path, draw: int) -> list[int]:
+    """A draw picks the 10 examples of each intent, and the 10 intents that the model lacks."""
+    train, _, logs = splits(data, "clinc150")
+    shots = few_of_each([example for example in train if example.intent != "oos"], 10, draw)
+    hidden = set(Random(draw).sample(sorted({example.intent for example in shots}), 10))
+    model = kept_model(f"clinc-hidden-{draw}", [e for e in shots if e.intent not in hidden])
+    groups = framevec.suggest(model, logs).groups
     truth = {example.text: example.intent for example in logs}
-    recovered = set()
+    recovered, of_known = set(), 0
     for group in groups:
         [(intent, count)] = Counter(truth[text] for text in group.texts).most_common(1)
+        of_known += intent in model.intents
         if intent in hidden and count >= PURITY * len(group.texts):
             recovered.add(intent)
-    return [len(logs), len(groups), f"{len(recovered)} of {len(hidden)}"]
+    return [len(groups), of_known, len(recovered)]
 
 
 def labelling(data: Path) -> list[list[object]]:
@@ -44,7 +49,12 @@ def labelling(data: Path) -> list[list[object]]:
 
 def main() -> None:
     data = arguments(__doc__).parse_args().data
-    print_table(["Log lines", "Groups", "Hidden intents recovered"], [hidden_intents(data)])
+    draws = [hidden_intents(data, draw) for draw in range(DRAWS)]
+    rows = [
+        *([draw, *row] for draw, row in enumerate(draws)),
+        ["Mean", *map(mean, zip(*draws, strict=True))],
+    ]
+    print_table(["Draw", "Groups", "Groups of known intents", "Hidden intents recovered"], rows)
     print_table(["Order", "Labels", "Accuracy"], labelling(data))
 
 

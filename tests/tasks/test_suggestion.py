@@ -2,6 +2,9 @@ import numpy as np
 import pytest
 
 import framevec
+from framevec import Example
+from framevec.tasks.discovery import groups as grouping
+from framevec.tasks.discovery import knn
 from framevec.tasks.discovery import suggest as suggestion
 from framevec.tasks.discovery.knn import Graph, covering_gains
 
@@ -19,8 +22,8 @@ LOGS = [HOTEL, *PIZZAS, "hello", *SONGS, HOTEL.upper(), "", "what is a prime num
 
 @pytest.mark.parametrize("block", [1000, 12])
 def test_lines_are_labelled_and_missing_intents_found(bot, monkeypatch, block):
-    monkeypatch.setattr(suggestion, "BLOCK", block)
-    monkeypatch.setattr(suggestion, "SMALLEST_GROUP", 4)
+    monkeypatch.setattr(knn, "BLOCK", block)
+    monkeypatch.setattr(grouping, "MIN_LINES", 4)
     found = framevec.suggest(bot, LOGS)
     by_text = {each.text: each for each in found}
     assert by_text.keys() == {HOTEL, *PIZZAS, *SONGS, "what is a prime number"}
@@ -28,6 +31,47 @@ def test_lines_are_labelled_and_missing_intents_found(bot, monkeypatch, block):
     assert by_text["what is a prime number"].intent == "out_of_scope"
     groups = {group.intent: set(group.texts) for group in found.groups}
     assert groups == {"new_order_pizza": set(PIZZAS), "new_music_play": set(SONGS)}
+
+
+def test_a_line_that_the_model_knows_stays_out_of_a_new_intent(bot):
+    bot.add([Example("order a pizza for the flight", "meal")])
+    again, near = "Order a pizza for the flight.", "order a pizza for my flight"
+    found = framevec.suggest(bot, [*PIZZAS, again, near])
+    by_text = {each.text: each for each in found}
+    assert again not in by_text and (by_text[near].intent, by_text[near].group) == ("meal", None)
+    assert set(found.groups[0].texts) == set(PIZZAS)
+
+
+def test_a_proposal_does_not_show_another_intents_confidence(bot):
+    bot.threshold = 0.9
+    for each in framevec.suggest(bot, LOGS):
+        parse = bot.parse(each.text)
+        if each.intent != parse.intent:
+            assert each.confidence == pytest.approx(1 - parse.confidence, abs=0.1)
+
+
+def test_a_topic_is_found_although_none_of_it_is_refused(bot):
+    bot.threshold = -1
+    [group] = framevec.suggest(bot, [*PIZZAS, HOTEL]).groups
+    assert set(group.texts) == set(PIZZAS)
+
+
+def test_refused_lines_take_the_bots_own_fallback_intent(bot):
+    bot.add([Example("asdf qwer", "nlu_fallback")])
+    assert [each.intent for each in framevec.suggest(bot, LOGS[-1:])] == ["nlu_fallback"]
+
+
+def test_a_second_round_repeats_nothing(cli, bot_path, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "logs.csv").write_text("\n".join(["text,user", *(f"{t},7" for t in LOGS if t)]))
+    first = cli("suggest", bot_path, "logs.csv", "-o", "out.jsonl")
+    assert "warning" not in first.err
+    verdicts = "--accept", "new_order_pizza", "--as", "pizza", "--dismiss", "new_music_play"
+    assert cli("review", "out.jsonl", *verdicts).code == 0
+    assert cli("fix", "--into", "nlu.yml", "--yes").code == 0
+    assert {(e.text, e.intent) for e in framevec.read("nlu.yml")} == {(t, "pizza") for t in PIZZAS}
+    assert cli("suggest", bot_path, "logs.csv", "-o", "out.jsonl").code == 0
+    assert {each.text for each in framevec.read("out.jsonl")} == {HOTEL, LOGS[-1]}
 
 
 def test_the_order_covers_what_is_new_before_repeating_itself(bot):

@@ -25,7 +25,7 @@ from framevec.cli.options import (
     read_data,
 )
 from framevec.cli.output import print_json, print_table, progress_bars, tell, warn
-from framevec.data import DataError, Dataset
+from framevec.data import DataError, Example
 
 SHOWN_FINDINGS = 30
 SHOWN_GROUPS = 30
@@ -59,13 +59,15 @@ def audit(
 
     if output:
         check_output(output, "findings", [*data, decisions], force)
-    dismissed = Decisions(decisions).dismissed()
+    decided = Decisions(decisions)
+    dismissed = decided.dismissed()
     dataset = read_data(data, text_column, intent_column, language)
     options = {"seed": seed, "effort": effort, "text_reader": text_reader}
     with progress_bars() as progress:
         findings = framevec.audit(dataset, dismissed=dismissed, progress=progress, **options)
     if output:
         write_findings(findings, output, force=force)
+        decided.reopen(findings)
     for finding in findings if as_json else findings[:SHOWN_FINDINGS]:
         (print_json if as_json else rendering.show_finding)(finding.to_json())
 
@@ -88,29 +90,32 @@ def suggest(
     to: Annotated[
         str | None, typer.Option(metavar="jsonl|rasa|csv|conll", help="By default, as OUT's name.")
     ] = None,
+    decisions: DecisionsPath = DECISIONS,
     text_column: TextColumn = None,
     language: Language = None,
     as_json: AsJson = False,
     force: Force = False,
 ) -> None:
     """Pre-label logs in the order that teaches most, and propose the intents that are missing."""
+    from framevec.formats.logs.opening import read_logs
     from framevec.formats.writing import target_of
     from framevec.runtime.search.index.index import Index
     from framevec.runtime.search.index.store import index_folder
-    from framevec.tasks.discovery.suggest import INDEX_SAMPLE
+    from framevec.tasks.auditing.decisions import Decisions
 
     target_of(output, to)
-    check_output(output, "suggestions", [model_path, *logs], force)
+    check_output(output, "suggestions", [model_path, decisions, *logs], force)
+    settled = Decisions(decisions).settled_texts()
     model = framevec.load(model_path)
-    lines: Dataset | Index
+    lines: list[Example] | Index
     if not any(index_folder(path).is_saved() for path in logs):
-        lines = read_data(logs, text_column, None, language)
+        lines = list(read_logs(logs, text_column, language))
     elif len(logs) > 1 or text_column or language:
         raise DataError("Give an index alone, with no other logs, --text-column or --language.")
     else:
         lines = framevec.open_index(logs[0], model)
     with progress_bars() as progress:
-        suggestions = framevec.suggest(model, lines, progress=progress)
+        suggestions = framevec.suggest(model, lines, exclude=settled, progress=progress)
     written = framevec.write(suggestions, output, to, force=force)
     for notice in written.notices:
         warn(notice)
@@ -119,20 +124,15 @@ def suggest(
             print_json(group.to_json())
     elif suggestions.groups:
         rows = [
-            [
-                group.intent,
-                len(group.texts),
-                ", ".join(group.key_words),
-                " | ".join(group.texts[:3]),
-            ]
+            [group.intent, len(group.texts), group.nearest_intent, " | ".join(group.texts[:3])]
             for group in suggestions.groups[:SHOWN_GROUPS]
         ]
-        title = f"Candidate intents: {len(suggestions.groups)}"
-        print_table(["intent", "lines", "key words", "examples"], rows, title)
-    sampled = (
-        ", or not in the sample" if isinstance(lines, Index) and len(lines) > INDEX_SAMPLE else ""
-    )
+        cut = f"; the {SHOWN_GROUPS} largest" * (len(rows) < len(suggestions.groups))
+        title = f"Proposed intents: {len(suggestions.groups)}{cut}"
+        print_table(["intent", "lines", "now read as", "typical lines"], rows, title)
     tell(
-        f"Wrote {written.examples:,} model-labelled lines to {output}, leaving out "
-        f"{len(lines) - len(suggestions):,} that are repeats or already in the model{sampled}."
+        f"Wrote {written.examples:,} of {len(lines):,} lines to {output}, model-labelled. Repeats, "
+        "and lines that the model holds or that were reviewed, are left out."
     )
+    if suggestions and not as_json:
+        tell(f"`framevec review {output}` accepts or dismisses them.")

@@ -65,6 +65,14 @@ class Decisions:
     def accepted(self) -> list[Json]:
         return list(self.having("accept").values())
 
+    def settled_texts(self) -> list[str]:
+        """The log lines whose suggested labels were dismissed or applied."""
+        return [
+            record.need("text", str)
+            for record in self._records().values()
+            if record.fields.get("kind") == "label" and record.fields["decision"] != "accept"
+        ]
+
     def edits(self) -> list[Edit]:
         accepted = (
             each for each in self._records().values() if each.fields["decision"] == "accept"

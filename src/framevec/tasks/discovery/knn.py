@@ -1,11 +1,14 @@
 """The graph of nearest neighbours among unit vectors, and two walks over it."""
 
 import heapq
+import math
 from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
+BLOCK = 20_000
+"""Vectors are compared within blocks of this size, so that time stays linear."""
 _ROWS_AT_ONCE = 512
 
 
@@ -15,7 +18,14 @@ class Graph(NamedTuple):
     cosines: np.ndarray
 
 
+def blocks(count: int) -> list[np.ndarray]:
+    """The rows up to `count`, dealt evenly into blocks of at most `BLOCK`."""
+    number = math.ceil(count / BLOCK)
+    return [np.arange(first, count, number) for first in range(number)]
+
+
 def nearest(queries: np.ndarray, vectors: np.ndarray, count: int) -> Graph:
+    """For each query, the `count` vectors with the highest cosine, by exact search."""
     count = min(count, len(vectors))
     rows, cosines = [], []
     for first in range(0, len(queries), _ROWS_AT_ONCE):

@@ -1,9 +1,8 @@
-"""Pre-labelling logs in the order that teaches most, and finding the intents that are missing."""
+"""Pre-labelling logs in the order that teaches most, and proposing the intents that are missing."""
 
 import logging
-import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
 
@@ -11,68 +10,65 @@ import numpy as np
 
 from framevec._util.progress import Progress, silent
 from framevec.data import DataError, Dataset, Example
-from framevec.data.text import find_units, fold
+from framevec.data.text import fold
+from framevec.runtime.intents import means_out_of_scope
 from framevec.runtime.model import Model
-from framevec.runtime.pipeline import Pipeline
+from framevec.runtime.pipeline import Analysis, Pipeline
 from framevec.runtime.results import Parse
 from framevec.runtime.search.index.index import Index
-from framevec.tasks.discovery.knn import communities, covering_gains, nearest
+from framevec.tasks.bulk.executors import LocalExecutor
+from framevec.tasks.discovery.groups import Group, named, uncovered_clusters
+from framevec.tasks.discovery.knn import blocks, covering_gains, nearest
 
 MAX_LINES = 500_000
 INDEX_SAMPLE = 100_000
-BLOCK = 20_000
-"""Lines are compared within blocks of this size, so that time stays linear."""
 COVERING_NEIGHBOURS = 30
-GROUPING_NEIGHBOURS = 10
-STRANGE_SHARE = 0.2
-"""Where this share of like lines is refused, the rest of them are likely misread too."""
-GROUP_COSINE = 0.55
-SMALLEST_GROUP = 5
-KEY_WORDS = 5
-UNGROUPED = "out_of_scope"
+KEPT_GUESSES = 5
+OUT_OF_SCOPE = "out_of_scope"
+"""The label of the other refused lines, unless the model has its own intent for them."""
+
+_SENTENCE_MARKS = " .,!?¡¿。、؟।"
+_EVIDENCE = ("confidence", "in_scope", "count", "nearest", "group", "typicality")
 
 log = logging.getLogger(__name__)
 
-Line = TypeVar("Line")
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True, slots=True)
 class Suggestion(Example):
-    """A line with the labels that the model gives it."""
+    """A log line with the labels that are proposed for it."""
 
     confidence: float = 0.0
+    """In the proposed intent. For a new one, or out of scope: that no known intent is meant."""
     in_scope: bool = True
     count: int = 1
     """How often the logs have it."""
     nearest: str | None = None
-    """The text of the nearest example that the model holds, as evidence."""
+    """The text of the nearest example that the model holds."""
+    group: str | None = None
+    """The name of the new intent that it is proposed for."""
+    typicality: float | None = None
+    """Its cosine to the centre of the rest of its group. Strays have the lowest."""
 
     def to_json(self) -> dict[str, Any]:
-        evidence = {n: getattr(self, n) for n in ("confidence", "in_scope", "count", "nearest")}
+        evidence = {name: getattr(self, name) for name in _EVIDENCE}
         return Example.to_json(self) | evidence | {"labelled_by": "model"}
 
 
 @dataclass(frozen=True)
-class Group:
-    """Lines that are alike, many of them out of scope: a candidate for a new intent."""
-
-    intent: str
-    key_words: list[str]
-    texts: list[str]
-    """The most typical first."""
-
-    def to_json(self) -> dict[str, Any]:
-        record = {"intent": self.intent, "key_words": self.key_words}
-        return record | {"size": len(self.texts), "examples": self.texts[:5]}
-
-
-@dataclass(frozen=True)
 class Suggestions:
+    """What `suggest` proposes. Iterating gives its `examples`."""
+
     examples: list[Suggestion]
     """Each distinct new line once. Label from the top."""
     groups: list[Group]
+    """The proposed intents, the largest first."""
 
     output_kind = "suggestions"  # So that `write` does not put them in place of labelled data.
+
+    def __repr__(self) -> str:
+        return f"<Suggestions: {len(self.examples)} lines, {len(self.groups)} proposed intents>"
 
     def __iter__(self) -> Iterator[Suggestion]:
         return iter(self.examples)
@@ -81,92 +77,135 @@ class Suggestions:
         return len(self.examples)
 
 
-class _Lines(NamedTuple):
-    """The distinct lines that the model does not hold."""
-
-    examples: list[Example]
-    counts: list[int]
-    parses: list[Parse]
-    embeddings: np.ndarray
+class _Line(NamedTuple):
+    example: Example
+    times: int
+    parse: Parse
+    embedding: np.ndarray
 
 
 def suggest(
-    model: Model, logs: Dataset | Index | Iterable[str | Example], *, progress: Progress = silent
+    model: Model,
+    logs: Dataset | Index | Iterable[str | Example],
+    *,
+    exclude: Iterable[str] = (),
+    progress: Progress = silent,
 ) -> Suggestions:
-    """Label the lines that the model does not hold yet. Any labels that they have are ignored."""
+    """Label log lines with a model, and group those that belong to intents which it lacks.
+
+    Texts that the model holds, or that are in `exclude`, are left out, whatever their case and
+    final punctuation. Any labels that the lines have are ignored. The order is that of greedy
+    facility location, weighted by doubt and frequency; groups come from label propagation.
+
+        found = framevec.suggest(model, ["order a pizza", "fly to Oslo"])
+        framevec.write(found, "to-label.jsonl")
+    """
     pipeline, held = model.pipeline, model.examples
-    lines, counts, parses, embeddings = (
-        _stored(logs.checked(pipeline), held)
-        if isinstance(logs, Index)
-        else _read(pipeline, logs, held, progress)
-    )
+    known = {"", *(_key(example.text) for example in held), *map(_key, exclude)}
+    if isinstance(logs, Index):
+        lines = _stored(logs.checked(pipeline), known)
+    else:
+        lines = list(_parsed(pipeline, logs, known, progress))
     if not lines:
         return Suggestions([], [])
 
-    known = nearest(embeddings, pipeline.embeddings(), 1)
-    weights = np.array([_doubt(parse) for parse in parses]) * (1 + np.log(counts))
-    gains = np.zeros(len(lines))
-    for block in _blocks(len(lines)):
-        graph = nearest(embeddings[block], embeddings[block], COVERING_NEIGHBOURS)
-        gains[block] = covering_gains(graph, weights[block], known.cosines[block, 0])
-
-    members = _candidates(embeddings, np.array([not parse.in_scope for parse in parses]))
-    groups = _named([[lines[row].text for row in group] for group in members], lines, model.intents)
-    proposed = {text: group.intent for group in groups for text in group.texts}
+    embeddings, examples = np.stack([line.embedding for line in lines]), pipeline.embeddings()
+    closest, covered = (column[:, 0] for column in nearest(embeddings, examples, 1))
+    refused = np.array([not line.parse.in_scope for line in lines])
+    clusters = uncovered_clusters(embeddings, refused, covered, examples)
+    texts, read_as = [line.example.text for line in lines], [line.parse.intent for line in lines]
+    groups = list(named(clusters, texts, read_as, model.intents))
+    proposed = {
+        row: (group.intent, typicality)
+        for group, cluster in zip(groups, clusters, strict=True)
+        for row, typicality in cluster.items()
+    }
+    fallback = next(filter(means_out_of_scope, model.intents), OUT_OF_SCOPE)
 
     def labelled(row: int) -> Suggestion:
-        line, parse = lines[row], parses[row]
-        intent, slots = parse.intent, tuple(replace(s, confidence=None) for s in parse.slots)
-        if model.intents and (line.text in proposed or not parse.in_scope):
-            intent, slots = proposed.get(line.text, UNGROUPED), ()
-        evidence = parse.confidence, parse.in_scope, counts[row], held[known.rows[row, 0]].text
-        return Suggestion(line.text, intent, slots, line.source, line.language, None, *evidence)
+        example, times, parse, _ = lines[row]
+        group, typicality = proposed.get(row, (None, None)) if model.intents else (None, None)
+        is_as_read = not model.intents or (parse.in_scope and not group)
+        return Suggestion(
+            text=example.text,
+            intent=parse.intent if is_as_read else group or fallback,
+            slots=tuple(replace(span, confidence=None) for span in parse.slots if is_as_read),
+            source=example.source,
+            language=example.language,
+            confidence=parse.confidence if is_as_read else _chance_of_no_known_intent(parse),
+            in_scope=parse.in_scope,
+            count=times,
+            nearest=held[closest[row]].text,
+            group=group,
+            typicality=typicality,
+        )
 
-    return Suggestions([labelled(row) for row in np.argsort(-gains, kind="stable")], groups)
+    weights = np.array([_doubt(line.parse) * (1 + np.log(line.times)) for line in lines])
+    gains = np.zeros(len(lines))
+    for block in blocks(len(lines)):
+        graph = nearest(embeddings[block], embeddings[block], COVERING_NEIGHBOURS)
+        gains[block] = covering_gains(graph, weights[block], covered[block])
+    return Suggestions([*map(labelled, np.argsort(-gains, kind="stable").tolist())], groups)
 
 
-def _read(
-    pipeline: Pipeline, logs: Iterable[str | Example], held: Sequence[Example], progress: Progress
-) -> _Lines:
+def _parsed(
+    pipeline: Pipeline, logs: Iterable[str | Example], known: set[str], progress: Progress
+) -> Iterator[_Line]:
     if isinstance(logs, str):
         raise DataError(f"Give a list of lines, or for a file: framevec.read({logs!r}).")
-    given = (Example(line) if isinstance(line, str) else line for line in logs)
-    lines, counts = _new(((line, line.text, 1) for line in given), held)
-    parses, embeddings = [], np.empty((len(lines), pipeline.intents.width), np.float32)
-    for row, analysis in enumerate(pipeline.analyze_many(line.text for line in lines)):
-        parse, embeddings[row] = pipeline.parse_of(analysis), analysis.encoding.embedding
-        parses.append(replace(parse, ranking=parse.ranking[:2]))
-        progress("Reading", row + 1, len(lines))
-    return _Lines(lines, counts, parses, embeddings)
+    given = (line if isinstance(line, Example) else Example(line) for line in logs)
+    distinct = _distinct(((line, line.text, 1) for line in given), known)
+    results = LocalExecutor(pipeline).map(_describe, [example.text for example, _ in distinct])
+    for done, ((example, times), result) in enumerate(zip(distinct, results, strict=True), 1):
+        if isinstance(result, DataError):
+            log.warning(f"{example.source or repr(example.text[:60])} is left out: {result}")
+        else:
+            yield _Line(example, times, *result)
+        progress("Reading", done, len(distinct))
 
 
-def _stored(index: Index, held: Sequence[Example]) -> _Lines:
+def _describe(pipeline: Pipeline, analysis: Analysis) -> tuple[Parse, np.ndarray]:
+    parse = pipeline.parse_of(analysis)
+    return replace(parse, ranking=parse.ranking[:KEPT_GUESSES]), analysis.encoding.embedding
+
+
+def _stored(index: Index, known: set[str]) -> list[_Line]:
     rows = index.sample(INDEX_SAMPLE)
     if len(rows) < len(index):
         log.warning(f"Suggesting from a sample: {len(rows):,} of {len(index):,} distinct lines.")
-    entries = dict(zip(rows, index.store.entries(rows), strict=True))
-    rows, counts = _new(((row, e.parse.text, e.times) for row, e in entries.items()), held)
-    lines = [Example(entries[row].parse.text, source=entries[row].source) for row in rows]
-    return _Lines(lines, counts, [entries[row].parse for row in rows], index.embeddings(rows))
+    entries = zip(rows, index.store.entries(rows), strict=True)
+    distinct = _distinct((((row, e), e.parse.text, e.times) for row, e in entries), known)
+    embeddings = index.embeddings([row for (row, _), _ in distinct])
+    return [
+        _Line(Example(entry.parse.text, source=entry.source), times, entry.parse, embedding)
+        for ((_, entry), times), embedding in zip(distinct, embeddings, strict=True)
+    ]
 
 
-def _new(
-    lines: Iterable[tuple[Line, str, int]], held: Sequence[Example]
-) -> tuple[list[Line], list[int]]:
-    """From lines with their texts and counts: the first of each new wording, and its total."""
-    known = {"", *(fold(example.text) for example in held)}
-    firsts: dict[str, Line] = {}
+def _distinct(lines: Iterable[tuple[Item, str, int]], known: set[str]) -> list[tuple[Item, int]]:
+    """From items with their texts and counts: the first with each new text, and its total."""
+    firsts: dict[str, Item] = {}
     counts = Counter[str]()
-    for line, text, count in lines:
-        if (key := fold(text)) not in known:
-            firsts.setdefault(key, line)
+    for item, text, count in lines:
+        if (key := _key(text)) not in known:
+            firsts.setdefault(key, item)
             counts[key] += count
         if len(firsts) > MAX_LINES:
             raise DataError(
                 f"The logs have more than {MAX_LINES:,} distinct lines. Run `framevec index` on "
                 "them, and give the index in their place."
             )
-    return list(firsts.values()), list(counts.values())
+    return [(item, counts[key]) for key, item in firsts.items()]
+
+
+def _key(text: str) -> str:
+    folded = fold(text)
+    return folded.strip(_SENTENCE_MARKS) or folded
+
+
+def _chance_of_no_known_intent(parse: Parse) -> float:
+    known = sum(chance for intent, chance in parse.ranking if not means_out_of_scope(intent))
+    return max(1 - known, 0.0)
 
 
 def _doubt(parse: Parse) -> float:
@@ -174,53 +213,3 @@ def _doubt(parse: Parse) -> float:
     runner_up = parse.ranking[1].confidence if len(parse.ranking) > 1 else 0.0
     weakest_slot = min((span.confidence or 0.0 for span in parse.slots), default=1.0)
     return 1.05 - (parse.confidence - runner_up) * weakest_slot
-
-
-def _blocks(count: int) -> list[np.ndarray]:
-    blocks = math.ceil(count / BLOCK)
-    return [np.arange(first, count, blocks) for first in range(blocks)]
-
-
-def _candidates(embeddings: np.ndarray, refused: np.ndarray) -> list[list[int]]:
-    """Groups of like lines with many refused among them, the largest first."""
-    groups = [rows for rows in _alike(embeddings) if refused[rows].mean() >= STRANGE_SHARE]
-    # In large logs a rare topic shows only once the usual lines are out of the way.
-    rest = np.setdiff1d(np.flatnonzero(refused), [row for rows in groups for row in rows])
-    groups += [rest[rows].tolist() for rows in _alike(embeddings[rest])]
-    return sorted(groups, key=len, reverse=True)
-
-
-def _alike(embeddings: np.ndarray) -> list[list[int]]:
-    if not len(embeddings):
-        return []
-    sample = _blocks(len(embeddings))[0]
-    graph = nearest(embeddings[sample], embeddings[sample], GROUPING_NEIGHBOURS + 1)
-    found = [rows for rows in communities(graph, GROUP_COSINE) if len(rows) >= SMALLEST_GROUP]
-    members = [sample[rows].tolist() for rows in found]
-    # Lines outside the sample join the group of their nearest line in it.
-    group_of = {row: group for group, rows in zip(members, found, strict=True) for row in rows}
-    if len(rest := np.setdiff1d(np.arange(len(embeddings)), sample)):
-        near = nearest(embeddings[rest], embeddings[sample], 1)
-        for row, other, cosine in zip(rest, near.rows[:, 0], near.cosines[:, 0], strict=True):
-            if cosine >= GROUP_COSINE and other in group_of:
-                group_of[other].append(row)
-    return members
-
-
-def _named(members: list[list[str]], lines: list[Example], taken: list[str]) -> list[Group]:
-    everywhere = Counter(word for line in lines for word in _words(line.text))
-    groups: list[Group] = []
-    names = set(taken)
-    for texts in members:
-        here = Counter(word for text in texts for word in _words(text))
-        telling = sorted(here, key=lambda word: (-(here[word] ** 2) / everywhere[word], word))
-        name = "_".join(["new", *telling[:2]])
-        name += f"_{len(groups) + 1}" if name in names else ""
-        names.add(name)
-        groups.append(Group(name, telling[:KEY_WORDS], texts))
-    return groups
-
-
-def _words(text: str) -> set[str]:
-    units = (text[start:end].casefold() for start, end in find_units(text))
-    return {unit for unit in units if unit[0].isalpha()}
