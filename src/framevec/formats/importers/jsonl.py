@@ -81,11 +81,12 @@ def _spans(record: Record, key: str, text: str) -> list[Span]:
     spans = []
     for name, slot in slots.items():
         match slot:
-            case {"span": [int(start), int(end)]}:
-                spans.append(Span(name, start=start, end=end))
+            case {"span": [start, end]}:
+                fields = {"name": name, "start": start, "end": end}
+                spans.append(span_of(Record(fields, record.source), text))
             case str() | int() | float() | list() | dict():
                 raise DataError(f"{record.source}: {key!r} should be a list, not an object.")
-    return spans
+    return sorted(spans, key=lambda span: span.start)
 
 
 def span_of(slot: Record, text: str) -> Span:
