@@ -3,24 +3,31 @@
 from __future__ import annotations
 
 from bisect import bisect
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Literal
 
+from framevec._util.errors import DataError
 from framevec.data.example import Example, Source
 from framevec.data.frame import Span
 from framevec.data.template import Template
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CompositeSpan(Span):
+    """A span that only groups others, as a LUIS composite does. Its parts are trained instead."""
 
 
 @dataclass(frozen=True, slots=True)
 class Notice:
     """Something that a reader skipped, or kept although it looks wrong."""
 
-    kind: Literal["skipped", "warning", "ignored", "held out"]
+    kind: Literal["skipped", "warning", "ignored", "held out", "unmet"]
     """A file that is not meant to hold examples, such as a README, is "ignored" quietly.
 
-    A file whose name marks it as dev or test data is "held out".
+    A file whose name marks it as dev or test data is "held out". What a Rasa project's domain or
+    pipeline needs, and a model of this data will not give, is "unmet".
     """
     source: Source
     reason: str
@@ -42,10 +49,42 @@ class Dictionary:
     duckling: list[str] = field(default_factory=list)
     """The Duckling dimensions that a Rasa project's config.yml uses, such as amount-of-money."""
 
+    def __add__(self, other: Dictionary) -> Dictionary:
+        """Both dictionaries. Where their synonyms or types differ, the second wins."""
+        total = Dictionary(duckling=list(dict.fromkeys(self.duckling + other.duckling)))
+        for each in (self, other):
+            total._take(each, lambda slot: slot)
+        return total
+
+    @property
+    def slots(self) -> list[str]:
+        """The names that have entries."""
+        names = {**self.lookups, **self.regexes, **self.synonyms, **self.types}
+        return [name for name in names if name]
+
+    def renamed(self, new_name: Callable[[str], str]) -> Dictionary:
+        """A copy with other slot names. Slots that get the same name are merged."""
+        renamed = Dictionary(duckling=list(self.duckling))
+        renamed._take(self, new_name)
+        return renamed
+
+    def _take(self, other: Dictionary, new_name: Callable[[str], str]) -> None:
+        for ours, theirs in ((self.lookups, other.lookups), (self.regexes, other.regexes)):
+            for slot, items in theirs.items():
+                ours[new_name(slot)] = list(dict.fromkeys(ours.get(new_name(slot), []) + items))
+        for slot, table in other.synonyms.items():
+            self.synonyms.setdefault(new_name(slot), {}).update(table)
+        self.types |= {new_name(slot): kind for slot, kind in other.types.items()}
+
 
 @dataclass(slots=True)
 class Dataset:
-    """A sequence of examples."""
+    """A sequence of examples, with the dictionary and notices of their files.
+
+    Get one from `framevec.read` or `framevec.as_dataset`. Datasets and lists of examples add up:
+
+        data = framevec.read("nlu.yml") + [Example("hi", "greet")]
+    """
 
     examples: list[Example] = field(default_factory=list)
     format: str | None = None
@@ -65,11 +104,28 @@ class Dataset:
     def __getitem__(self, index: int) -> Example:
         return self.examples[index]
 
+    def __add__(self, other: Dataset | Iterable[Example]) -> Dataset:
+        other = _operand(other)
+        formats = [name for each in (self, other) for name in (each.format or "").split("+")]
+        return Dataset(
+            examples=self.examples + other.examples,
+            format="+".join(dict.fromkeys(filter(None, formats))) or None,
+            dictionary=self.dictionary + other.dictionary,
+            notices=self.notices + other.notices,
+            declared_intents=self.declared_intents | other.declared_intents,
+            files=self.files + other.files,
+        )
+
+    def __radd__(self, other: Iterable[Example] | Literal[0]) -> Dataset:
+        """Zero counts as nothing, so that `sum` works."""
+        return _operand([] if isinstance(other, int) and not other else other) + self
+
     def __repr__(self) -> str:
         return f"<Dataset of {len(self)} examples, {len(self.intents)} intents>"
 
     @property
     def intents(self) -> list[str]:
+        """The intents that have examples, sorted."""
         return sorted({example.intent for example in self if example.intent is not None})
 
     def filled(self) -> Iterator[Example]:
@@ -97,15 +153,27 @@ class Dataset:
         return [example for example in self.flattened() if is_held_out and example.split == "dev"]
 
 
+def _operand(other: Dataset | Iterable[Example]) -> Dataset:
+    if isinstance(other, Dataset):
+        return other
+    examples = list(other) if isinstance(other, Iterable) else [other]
+    if not all(isinstance(example, Example) for example in examples):
+        raise DataError("Only examples add to a dataset. Use framevec.as_dataset on the rest.")
+    return Dataset(examples)
+
+
 def in_sequence(spans: Iterable[Span]) -> bool:
     """Whether each span ends before the next one starts."""
     return all(first.end <= second.start for first, second in pairwise(spans))
 
 
 def outermost(spans: tuple[Span, ...]) -> tuple[Span, ...]:
-    """The spans that are left when the longer of two overlapping ones wins, in text order."""
+    """The spans that are left when the longer of two overlapping ones wins, in text order.
+
+    A composite loses to any other span.
+    """
     kept: list[Span] = []
-    for span in sorted(spans, key=lambda span: span.start - span.end):
+    for span in sorted(spans, key=lambda s: (isinstance(s, CompositeSpan), s.start - s.end)):
         place = bisect(kept, span.start, key=lambda other: other.start)
         if in_sequence([*kept[max(place - 1, 0) : place], span, *kept[place : place + 1]]):
             kept.insert(place, span)

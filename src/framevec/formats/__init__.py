@@ -1,6 +1,5 @@
-"""Data files in and out: a module for each format."""
+"""Data files in and out. The names are imported on first use, so that a parser starts quickly."""
 
-from framevec.formats.reading import read
-from framevec.formats.writing import write
+import lazy_loader
 
-__all__ = ["read", "write"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from framevec._util.errors import unknown_name
-from framevec.data import Dataset, Example, Notice, Source, Span
+from framevec.data import DataError, Dataset, Example, Notice, Source, Span
+from framevec.data.names import merge_names
 from framevec.data.template import Entry, Template
 from framevec.formats.document import Document
 from framevec.formats.splits import SPLITS
@@ -23,6 +24,8 @@ class Collector:
     language: str | None = None
     dataset: Dataset = field(default_factory=Dataset)
     formats: dict[str, None] = field(default_factory=dict)
+    settings: list[Document] = field(default_factory=list)
+    """A Rasa project's config and domain, which are read after its examples."""
     _other_languages: set[str] = field(default_factory=set)
     _lookups: dict[str, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
     _regex_count: int = 0
@@ -123,6 +126,10 @@ class Collector:
     def skip(self, source: Source, reason: str) -> None:
         self.dataset.notices.append(Notice("skipped", source, reason))
 
+    def skip_broken(self, source: Source, error: DataError) -> None:
+        """Skip a file that has no examples to lose, and cannot be parsed."""
+        self.skip(source, f"it holds no examples, and is broken: {str(error).rstrip('.')}")
+
     def ignore(self, source: Source, reason: str = "not a file of examples") -> None:
         self.dataset.notices.append(Notice("ignored", source, reason))
 
@@ -137,7 +144,8 @@ class Collector:
             raise unknown_name("language", self.language, self._other_languages)
         dataset.format = "+".join(self.formats) or None
         dataset.dictionary.lookups = {slot: list(table) for slot, table in self._lookups.items()}
-        return dataset
+        self.dataset = merge_names(dataset)
+        return self.dataset
 
     def _takes(self, source: Source, text: str, language: str | None) -> bool:
         if not text or text.isspace():

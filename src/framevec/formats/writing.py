@@ -2,7 +2,7 @@
 
 import gzip
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -13,6 +13,7 @@ from framevec.data import DataError, Dataset, Example, Notice
 from framevec.data.template import Template
 from framevec.formats.exporters import conll, csv, jsonl, rasa
 from framevec.formats.exporters.losses import Losses
+from framevec.formats.in_memory import Data, as_dataset
 
 
 class Writer(Protocol):
@@ -33,7 +34,7 @@ class Written(NamedTuple):
 
 
 def write(
-    data: Dataset | Iterable[Example],
+    data: Data,
     path: str | os.PathLike[str],
     to: str | None = None,
     *,
@@ -47,7 +48,7 @@ def write(
     """
     path = Path(path)
     to = target_of(path, to)
-    dataset = data if isinstance(data, Dataset) else Dataset(list(data))
+    dataset = as_dataset(data)
     losses = Losses(to, str(path))
     examples = list(_writable(dataset, losses))
     refused = len(losses.left_out)

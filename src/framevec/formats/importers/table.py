@@ -1,5 +1,6 @@
 """Rows of cells as examples: what CSV files and spreadsheets share."""
 
+import datetime
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,6 +22,7 @@ FORMULA = re.compile(r"'*+[=+\-@\t]")
 """What a spreadsheet would run, unless an apostrophe is put before it."""
 
 _BROKEN_MARK = re.compile(r"\][({]")
+_SURE_INTENT_COLUMN = re.compile(r" *(?:intent|label)s?(?:[ _-]?name)? *", re.I)
 _TAG_COLUMNS = {simplified(name) for name in columns.TAGS}
 
 Row = tuple[Source, list[str]]
@@ -54,6 +56,17 @@ def find_header(head: Sequence[Row], options: Collector | None = None) -> Header
     return max(headers, key=lambda header: header.known, default=None)
 
 
+def is_header(cells: Sequence[str]) -> bool:
+    """Whether a row below the header is another one: it names a text and an intent column.
+
+    Names such as `class` and `topic` do not count here, since a user may well say them.
+    """
+    if not any(map(_SURE_INTENT_COLUMN.fullmatch, cells)):
+        return False
+    found = find_columns(cells)
+    return bool(found.text and found.intent)
+
+
 def _no_header(head: Sequence[Row], options: Collector) -> str:
     """Why no header was found, and what to do."""
     advice = "Choose the columns by name or number, as in --text-column 1 --intent-column 2"
@@ -81,7 +94,7 @@ def read_rows(rows: Iterable[Row], title: str, into: Collector, grid: bool = Fal
     source, body = head[header.row][0], head[header.row + (not header.is_example) :]
     if header.is_example:
         into.warn(source, "no column has a known name, so this row is read as an example")
-    table = _Table(header.names, body, source, title, into)
+    table = Table(header.names, body, source, title, into)
     if grid:
         table.read((source, cells[: len(header.names)]) for source, cells in chain(body, rows))
     else:
@@ -95,39 +108,50 @@ def _numbered(cells: list[str], options: Collector) -> list[str]:
     return [str(number) if str(number) in chosen else cell for number, cell in enumerate(cells, 1)]
 
 
-class _Table:
+class Table:
     """Which column holds what, as the header and the first rows tell."""
 
     def __init__(
         self, names: list[str], sample: Sequence[Row], source: Source, title: str, into: Collector
     ) -> None:
-        self.names, self.into = names, into
+        self.names, self.sample, self.title, self.into = names, sample, title, into
         self.tags = next((at for at in range(len(names)) if self._holds_tags(at, sample)), None)
         self.found = find_columns((name for at, name in enumerate(names) if at != self.tags), into)
-        self.places = [None if name is None else names.index(name) for name in self.found]
+        expect = next((name for name in names if simplified(name) == "expect"), None)
+        self.places = [names.index(name) if name else None for name in (*self.found, expect)]
         if into.intent_column and not self.found.intent:
             raise DataError(f"{source}: no column is named {into.intent_column!r} among {names}.")
         # Where `label` holds the tags, there is a file for each intent.
         is_one_intent = self.tags is not None and find_columns([names[self.tags]]).intent
-        self.intent_of_all = title if is_one_intent and title.lower() not in SPLITS else None
+        self.intent_of_all = (
+            title if is_one_intent and title and title.lower() not in SPLITS else None
+        )
         self._warn_of_unused_columns(source)
 
     def read(self, rows: Iterable[Row]) -> None:
-        into, width, unlabelled = self.into, len(self.names), []
+        """Add each row as an example. A further header, as `cat` leaves one, starts a new table."""
+        table, unlabelled = self, []
         for source, cells in rows:
-            if len(cells) > width and any(map(str.strip, cells[width:])):
-                into.skip(source, "the row has more cells than the header; quote its text")
-            elif cells == self.names:
-                into.skip(source, "the header is repeated")
-            else:
-                text, intent, slots, language, split = [_cell(cells, at) for at in self.places]
-                text, spans = self._annotated(text, slots, cells, source)
-                label = intent.strip() if self.found.intent else self.intent_of_all
-                if label == "":
-                    unlabelled.append(source)
-                into.add(source, text, label, spans, language.strip(), split.strip())
+            if cells == table.names:
+                self.into.skip(source, "the header is repeated")
+            elif is_header(cells):
+                self.into.skip(source, "the row is the header of the rows below it")
+                table = Table(cells, self.sample, source, self.title, self.into)
+            elif any(map(str.strip, cells[len(table.names) :])):
+                self.into.skip(source, "the row has more cells than the header; quote its text")
+            elif table._add(source, cells) == "":
+                unlabelled.append(source)
         if unlabelled:
-            into.warn(unlabelled[0], f"the row has no intent ({len(unlabelled)} such in all)")
+            self.into.warn(unlabelled[0], f"the row has no intent ({len(unlabelled)} such in all)")
+
+    def _add(self, source: Source, cells: list[str]) -> str | None:
+        """Add one example, and return its intent: empty if its cell is, None if it has no cell."""
+        text, intent, slots, language, split, expect = [_cell(cells, at) for at in self.places]
+        text, spans = self._annotated(text, slots, cells, source)
+        label = intent.strip() if self.found.intent else self.intent_of_all
+        asked = [name.strip() for name in expect.split(",") if name.strip()] if expect else ()
+        self.into.add(source, text, label, spans, language.strip(), split.strip(), asked)
+        return label
 
     def _annotated(
         self, text: str, slots: str, cells: list[str], source: Source
@@ -180,6 +204,20 @@ class _Table:
 
 def _cell(cells: list[str], at: int | None) -> str:
     return "" if at is None or at >= len(cells) else unguarded(cells[at])
+
+
+def cell_text(value: object) -> str:
+    """A typed cell as a spreadsheet shows it."""
+    match value:
+        case None:
+            return ""
+        case bool():
+            return str(value).upper()
+        case float() if value.is_integer():
+            return str(int(value))
+        case datetime.datetime():
+            return str(value).removesuffix(" 00:00:00")
+    return str(value).replace("_x000D_", "").replace("\r\n", "\n")
 
 
 def guarded(cell: str) -> str:

@@ -1,6 +1,5 @@
 """Excel workbooks: every visible sheet that has a text column."""
 
-import datetime
 import io
 import warnings
 from collections.abc import Iterator
@@ -9,7 +8,7 @@ from typing import Any
 from framevec.data import DataError, Source
 from framevec.formats.collector import Collector
 from framevec.formats.document import Document
-from framevec.formats.importers.table import Row, read_rows
+from framevec.formats.importers.table import Row, cell_text, read_rows
 from framevec.formats.listing import open_zip
 
 NAME = "xlsx"
@@ -76,17 +75,4 @@ def _as_text(rows: list[tuple[Any, ...]], place: str, into: Collector) -> Iterat
         source = Source(place, number)
         if errors := [value for value in row if value in ERROR_CODES]:
             into.warn(source, f"a cell holds the error {errors[0]}, and is read as empty")
-        yield source, ["" if value in errors else _text(value) for value in row]
-
-
-def _text(value: object) -> str:
-    match value:
-        case None:
-            return ""
-        case bool():
-            return str(value).upper()
-        case float() if value.is_integer():
-            return str(int(value))
-        case datetime.datetime():
-            return str(value).removesuffix(" 00:00:00")
-    return str(value).replace("_x000D_", "").replace("\r\n", "\n")
+        yield source, ["" if value in errors else cell_text(value) for value in row]

@@ -1,9 +1,12 @@
 """The names that people give to the columns of a table, or the keys of a record."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from __future__ import annotations
 
-from framevec.formats.collector import Collector
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from framevec.formats.collector import Collector
 
 # Where a file has several of one kind, the earlier name wins.
 TEXT = (
