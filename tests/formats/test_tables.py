@@ -123,3 +123,30 @@ def test_a_bad_workbook_is_refused(files, monkeypatch):
     assert "damaged" in files.error("a.xlsx", content.replace(b"Content_Types", b"Content_Typos"))
     monkeypatch.setattr("framevec.formats.importers.workbook.MAX_CELLS", 3)
     assert "3 cells" in files.error("a.xlsx", content)
+
+
+def test_stray_quotes_in_a_tsv_do_not_swallow_rows(files):
+    texts = ['"big pizza', "hello", 'make it 12"', "bye"]
+    data = files.read("a.tsv", "text\tintent\n" + "".join(f"{text}\ta\n" for text in texts))
+    assert [example.text for example in data] == texts
+    assert files.read("b.tsv", 'text\tintent\n"two\nlines"\ta\n')[0].text == "two\nlines"
+
+
+def test_a_csv_cell_that_seems_to_hold_rows_is_pointed_out(files, noticed):
+    data = files.read("a.csv", 'text,intent\n"big pizza,a\nhello,b\n12",c\n')
+    assert noticed(data) == [("warning", 2)]
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        "text,intent\nbye,leave\n",
+        '"text","intent"\nbye,leave\n',
+        "Label,Utterance\nleave,bye\n",
+        "id,intent,text\n1,leave,bye\n",
+        "bye,leave\n",
+    ],
+)
+def test_tables_joined_by_cat_read_as_one(files, shown, second):
+    data = files.read("a.csv", f"\ufefftext,intent\nhi,greet\n\ufeff{second}")
+    assert shown(data) == ["greet: hi", "leave: bye"]

@@ -43,7 +43,7 @@ def streamed_lines(path: Path) -> Iterator[Line]:
     with _opened(path) as file:
         pieces = iter(lambda: file.readline(MAX_LINE_CHARACTERS + 1), "")
         for number, piece in enumerate(pieces, 1):
-            line = Line(Source(name, number), piece.removesuffix("\n"))
+            line = Line(Source(name, number), piece.removesuffix("\n").removeprefix("\ufeff"))
             if "\0" in piece or (not piece.isascii() and _UNREADABLE.search(piece)):
                 line = _unreadable(line)
             if len(piece) > MAX_LINE_CHARACTERS and not piece.endswith("\n"):

@@ -1,21 +1,16 @@
 """CSV and TSV. The separator is the one that makes sense of the header."""
 
-from __future__ import annotations
-
 import csv
 import io
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from framevec.data import DataError
 from framevec.formats.collector import Collector
 from framevec.formats.document import HEAD_CHARACTERS, Document
 from framevec.formats.importers.table import HEAD_ROWS, Header, Row, filled, find_header, read_rows
-
-if TYPE_CHECKING:
-    from _csv import Reader
 
 NAME = "csv"
 SUFFIXES = (".csv", ".tsv", ".tab")
@@ -23,7 +18,36 @@ SUFFIXES = (".csv", ".tsv", ".tab")
 _SEPARATORS = "\t;|,"
 
 
+class Reader:
+    """A `csv.reader` for files as people make them.
+
+    It drops the byte order marks that `cat` leaves at the start of a line. And where a stray quote
+    in TSV would swallow the rows up to another one, it raises `csv.Error`.
+    """
+
+    def __init__(
+        self, lines: Iterable[str], separator: str, strict: bool = False, is_padded: bool = False
+    ) -> None:
+        lines = (line.removeprefix("\ufeff") for line in lines)
+        self._rows = csv.reader(
+            lines, delimiter=separator, strict=strict, skipinitialspace=is_padded
+        )
+        self._checks_quotes = strict and separator == "\t"
+
+    @property
+    def line_num(self) -> int:
+        return self._rows.line_num
+
+    def __iter__(self) -> Iterator[list[str]]:
+        for cells in self._rows:
+            if self._checks_quotes and any("\n" in cell and "\t" in cell for cell in cells):
+                raise csv.Error("a quoted cell holds whole rows")
+            yield cells
+
+
 class Layout(NamedTuple):
+    """How a file is divided into cells, and where its header is."""
+
     separator: str
     head: list[Row]
     """The first rows that are not empty."""
@@ -41,8 +65,7 @@ class Layout(NamedTuple):
         return self.separator == "\t"
 
     def reader(self, lines: Iterable[str]) -> Reader:
-        padded = self.is_padded
-        return csv.reader(lines, delimiter=self.separator, strict=True, skipinitialspace=padded)
+        return Reader(lines, self.separator, strict=True, is_padded=self.is_padded)
 
 
 def recognises(document: Document) -> bool:
@@ -62,25 +85,31 @@ def is_likely(document: Document, options: Collector) -> bool:
 
 
 def layout_of(document: Document, options: Collector) -> Layout:
+    """The separator that gives the most known column names, or else the most divided rows."""
     heads = {separator: _head(document, separator) for separator in _SEPARATORS}
     headers = {separator: find_header(head, options) for separator, head in heads.items()}
 
-    def merit(separator: str) -> tuple[int, int, bool]:
+    def score(separator: str) -> tuple[int, int, bool]:
         header = headers[separator]
         split_rows = sum(len(cells) > 1 for _, cells in heads[separator])
         return header.known if header else 0, split_rows, separator == "\t"
 
-    separator = max(_SEPARATORS, key=merit)
+    separator = max(_SEPARATORS, key=score)
     return Layout(separator, heads[separator], headers[separator])
 
 
 def read(document: Document, into: Collector) -> None:
-    rows = all_rows(document, layout_of(document, into))
+    layout = layout_of(document, into)
+    rows = all_rows(document, layout)
+    for source, cells in rows:
+        if _looks_like_rows(cells, layout.separator):
+            into.warn(source, "a quoted cell holds what look like whole rows; check its quotes")
     if fault := read_rows(rows, document.path.stem, into):
         raise DataError(f"{document.at(1)}: {fault}.")
 
 
 def broken(error: csv.Error) -> str:
+    """The message for a quoting error."""
     return (
         f"broken CSV: {error}. Check that a cell which starts with a quote ends with one, and "
         "that each quote inside it is doubled."
@@ -88,16 +117,25 @@ def broken(error: csv.Error) -> str:
 
 
 def all_rows(document: Document, layout: Layout) -> list[Row]:
+    """Every row with its first line. TSV whose quotes do not pair up is read as unquoted."""
     try:
         return list(_rows(document, layout.reader(io.StringIO(document.text))))
     except DataError:
         if not layout.may_lack_quoting:
             raise
-    return [(source, line.split(layout.separator)) for source, line in document.lines()]
+    return [(at, line.removeprefix("\ufeff").split("\t")) for at, line in document.lines()]
+
+
+def _looks_like_rows(cells: list[str], separator: str) -> bool:
+    """Whether a row has several lines, each with as many cells as the row."""
+    lines = separator.join(cells).split("\n")
+    if len(lines) == 1 or len(cells) == 1:
+        return False
+    return all(line.count(separator) == len(cells) - 1 for line in lines if line)
 
 
 def _head(document: Document, separator: str) -> list[Row]:
-    reader = csv.reader(io.StringIO(document.text[:HEAD_CHARACTERS]), delimiter=separator)
+    reader = Reader(io.StringIO(document.text[:HEAD_CHARACTERS]), separator)
     head: list[Row] = []
     with suppress(DataError):
         head.extend(islice(filled(_rows(document, reader)), HEAD_ROWS))
