@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from framevec.data import DataError, Dataset, Dictionary, Example, Source, Span
 from framevec.data.dataset import in_sequence, outermost
-from framevec.formats import read, write
+from framevec.formats import as_dataset, read, write
 from framevec.formats.syntax.inline import unmark
 
 SUFFIXES = [".jsonl", ".yml", ".csv", ".conll"]
@@ -27,12 +27,16 @@ def examples(draw):
         end = draw(st.integers(start + 1, len(text)))
         value, role = (draw(st.none() | st.none() | NAMES) for _ in range(2))
         spans.append(Span(draw(NAMES), value, role, start=start, end=end))
-    split = draw(st.sampled_from([None, "test"]))
-    return Example(text, draw(NAMES | st.none()), tuple(spans), Source("drawn", 1), "en", split)
+    split = draw(st.sampled_from([None, "train"]))
+    expect = draw(st.sampled_from([(), ("city:to", "date")]))
+    intent = draw(NAMES.filter(str.strip) | st.none())
+    drawn = Example(text, intent, tuple(spans), Source("drawn", 1), "en", split, expect=expect)
+    return as_dataset([drawn])[0]
 
 
 def content(example):
-    return example.text, example.intent, Counter(example.slots), example.language, example.split
+    context = example.language, example.split, example.expect
+    return example.text, example.intent, Counter(example.slots), *context
 
 
 def written_and_read(data, suffix):
@@ -57,7 +61,7 @@ def test_an_example_reads_back_the_same_or_the_loss_is_told(suffix, example):
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_brackets_quotes_and_emoji_are_held(suffix):
-    text, spans = unmark(""" 😀 "say" it's [sic] (now), {a} #1 [서울](city)에 \\ """)
+    text, spans = unmark("""😀 "say" it's [sic] (now), {a} #1 [서울](city)에 \\""")
     example = Example(text, "yes", tuple(spans))
     written, back = written_and_read([example], f"{suffix}.gz")
     assert (written.notices, content(back[0])) == ([], content(example))
@@ -77,6 +81,40 @@ def test_only_rasa_holds_the_dictionary():
     for suffix in (".jsonl", ".csv", ".conll"):
         (notice,) = written_and_read(data, suffix)[0].notices
         assert "cannot hold the lookups and regexes and synonyms" in notice.reason
+
+
+@pytest.mark.parametrize(
+    "marked",
+    ["see [here](https://example.org)", "arr[0][1]", "a [ to [Rome](city)", "[[Rome](city)"],
+)
+def test_what_rasa_would_take_for_a_mark_is_left_out(marked):
+    text, spans = unmark(marked)
+    written, back = written_and_read([PLAIN, Example(text, "a", tuple(spans))], ".yml")
+    assert (len(back), [notice.kind for notice in written.notices]) == (1, ["skipped"])
+
+
+def test_rasa_gets_braces_and_backslashes_as_they_are_meant(tmp_path):
+    examples = [Example(r"C:\users", "a"), Example("x", "a", (Span("s", "a}b", start=0, end=1),))]
+    assert not write(examples, tmp_path / "a.yml").notices
+    written = (tmp_path / "a.yml").read_text()
+    assert not written.isascii()  # Or Rasa would expand the escapes before it parses the YAML.
+    assert r'[x]{"entity": "s", "value": "a\u007db"}' in written
+    assert [*map(content, read(tmp_path / "a.yml"))] == [*map(content, examples)]
+
+
+def test_slashes_in_intents_are_made_fit_for_rasa_or_reported():
+    examples = [Example("hi", intent) for intent in ("a/b/c", "a_b_c", "weather/find")]
+    written, back = written_and_read(examples, ".yml")
+    assert [example.intent for example in back] == ["a_b_c_", "a_b_c", "weather/find"]
+    assert "written as 'a_b_c_'" in written.notices[0].reason
+    assert "retrieval intent 'weather'" in written.notices[1].reason
+    assert not written_and_read(back, ".yml")[0].notices
+
+
+def test_entries_that_rasa_would_reject_are_reported():
+    dictionary = Dictionary({"a": ["x\ny", "z"]}, {"b": [r"\p{L}"]}, types={"c": "date"})
+    written, back = written_and_read(Dataset([PLAIN], dictionary=dictionary), ".yml")
+    assert (back.dictionary, len(written.notices)) == (Dictionary({"a": ["z"]}), 3)
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):

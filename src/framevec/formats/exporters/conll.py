@@ -24,11 +24,12 @@ def spell(example: Example) -> str:
 
 def lines(dataset: Dataset, losses: Losses) -> Iterator[str]:
     losses.drop_dictionary(dataset.dictionary)
-    losses.check_intents(dataset)
     for example, sentence in losses.held(map(losses.flattened, dataset), spell):
         words = [example.covered(span) for span in example.slots]
         if any(span.role or span.group for span in example.slots):
             losses.drop(example, "roles and groups")
+        if example.expect:
+            losses.drop(example, "the slots that an example answers (`expect`)")
         if words != [span.value for span in example.slots]:
             losses.drop(example, "a value that differs from its words")
         if words != list(map(str.strip, words)):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from framevec.data import Dataset, Example
 from framevec.formats.exporters.losses import CannotHold, Losses
-from framevec.formats.importers.table import guarded
+from framevec.formats.importers.table import guarded, is_header
 from framevec.formats.syntax.inline import mark
 
 SUFFIXES = (".csv",)
@@ -23,14 +23,19 @@ def cells(example: Example) -> dict[str, str]:
         "slots": "" if slots is None else json.dumps(slots, ensure_ascii=False),
         "language": example.language or "",
         "split": example.split or "",
+        "expect": ", ".join(example.expect),
     }
     for cell in row.values():
         if "\r" in cell or "\0" in cell:
             raise CannotHold("a carriage return or a null character")
+        if "\n\ufeff" in f"\n{cell}":
+            raise CannotHold("a byte order mark at the start of a line")
         if len(cell) >= csv.field_size_limit():
             raise CannotHold(f"a cell of {len(cell):,} characters")
-    if (row["text"], row["intent"]) == ("text", "intent"):
-        raise CannotHold("a row that repeats the header")
+    if is_header([*row.values()]):
+        raise CannotHold("a row that reads as a header")
+    if any("," in name for name in example.expect):
+        raise CannotHold("an expected slot with a comma in its name")
     return row
 
 
@@ -43,10 +48,9 @@ def spell(row: Iterable[str], separator: str = ",") -> str:
 
 def lines(dataset: Dataset, losses: Losses) -> Iterator[str]:
     losses.drop_dictionary(dataset.dictionary)
-    losses.check_intents(dataset)
     rows = [row for _, row in losses.held(dataset, cells)]
-    optional = [name for name in ("slots", "language", "split") if any(row[name] for row in rows)]
-    header = ["text", "intent", *optional]
+    optional = ("slots", "language", "split", "expect")
+    header = ["text", "intent", *(name for name in optional if any(row[name] for row in rows))]
     # Excel takes a file for UTF-8 only if it starts with a byte order mark.
     is_ascii = all(cell.isascii() for row in rows for cell in row.values())
     yield ("" if is_ascii else "\ufeff") + spell(header)

@@ -1,6 +1,6 @@
 """What a format could not hold."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import fields, replace
 from typing import TypeVar
 
@@ -9,12 +9,16 @@ from framevec.data.dataset import in_sequence, outermost
 
 Spelled = TypeVar("Spelled")
 
+_TABLE_NAMES = {"types": "slot types", "duckling": "Duckling dimensions"}
+
 
 class CannotHold(Exception):
     """An example would not read back from a format. The message names the part at fault."""
 
 
 class Losses:
+    """Collects what an exporter drops or leaves out, as notices."""
+
     def __init__(self, target: str, file: str) -> None:
         self.left_out: list[Notice] = []
         self._target, self._file = target, Source(file, 0)
@@ -40,25 +44,24 @@ class Losses:
         self._dropped.setdefault(what, []).append(example.source or self._file)
 
     def drop_entry(self, what: str) -> None:
-        """Note that some part of the dictionary is not written."""
+        """Note a loss that belongs to no one example, such as a part of the dictionary."""
         self._entries.append(what)
 
-    def drop_dictionary(self, dictionary: Dictionary) -> None:
-        if tables := [each.name for each in fields(dictionary) if getattr(dictionary, each.name)]:
-            self.drop_entry(f"the {' and '.join(tables)}; rasa can")
+    def drop_dictionary(self, dictionary: Dictionary, but: Container[str] = ()) -> None:
+        """Note that the dictionary is not written, `but` for these of its tables."""
+        tables = [each.name for each in fields(dictionary) if getattr(dictionary, each.name)]
+        if lost := [_TABLE_NAMES.get(table, table) for table in tables if table not in but]:
+            self.drop_entry(f"the {' and '.join(lost)}")
 
     def flattened(self, example: Example) -> Example:
+        """The example without the spans that lie inside others."""
         if in_sequence(sorted(example.slots, key=lambda span: span.start)):
             return example
         self.drop(example, "spans inside other spans")
         return replace(example, slots=outermost(example.slots))
 
-    def check_intents(self, examples: Iterable[Example]) -> None:
-        for example in examples:
-            if example.intent and example.intent != example.intent.strip():
-                self.drop(example, "spaces around an intent")
-
     def notices(self) -> Iterator[Notice]:
+        """A warning for each kind of loss, at its first place, and each example left out."""
         for what in self._entries:
             yield Notice("warning", self._file, f"{self._target} cannot hold {what}")
         for what, sources in self._dropped.items():

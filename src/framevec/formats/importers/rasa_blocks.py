@@ -1,5 +1,6 @@
 """The blocks that Rasa's YAML and Markdown share: intents, synonyms, lookups and regexes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from framevec.data import Source
@@ -11,11 +12,14 @@ KINDS = ("intent", "synonym", "lookup", "regex")
 
 @dataclass
 class Block:
+    """One block, which hands each of its items to the collector."""
+
     kind: str
     name: str
     into: Collector
     language: str | None = None
     split: str | None = None
+    expect: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         if self.kind == "intent":
@@ -26,7 +30,7 @@ class Block:
             text, spans = unmark(item)
             if "[" in text or "]" in text:
                 self.into.warn(source, "brackets that are not a whole [text](slot) stay as text")
-            self.into.add(source, text, self.name, spans, self.language, self.split)
+            self.into.add(source, text, self.name, spans, self.language, self.split, self.expect)
         elif self.kind == "lookup":
             self.into.add_lookup(self.name, item)
         elif self.kind == "regex":

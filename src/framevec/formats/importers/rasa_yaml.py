@@ -44,7 +44,8 @@ def _read_block(record: Record, into: Collector) -> None:
         str(metadata[key]) if isinstance(metadata.get(key), str) else None
         for key in ("language", "split")
     )
-    block = Block(kinds[0], record.need(kinds[0], Scalar).meant(), into, language, split)
+    name = record.need(kinds[0], Scalar).meant()
+    block = Block(kinds[0], name, into, language, split, yaml_syntax.texts(metadata.get("expect")))
     examples = record.fields.get("examples")
     if isinstance(examples, Scalar):
         _read_lines(examples, block, record.source.file)

@@ -92,7 +92,10 @@ def _annotation(spans: list[Span], words: str) -> str:
         objects.append(given if span.value == words else given | {"value": span.value or ""})
     if objects == [{"entity": spans[0].name}] and _PLAIN_NAME.fullmatch(spans[0].name):
         return f"({spans[0].name})"
-    return json.dumps(objects if len(objects) > 1 else objects[0], ensure_ascii=False)
+    # Rasa ends a mark at the first closing bracket, even inside a string.
+    closing = {ord(sign): f"\\u{ord(sign):04x}" for sign in ("}]" if objects[1:] else "}")}
+    annotation = json.dumps(objects if objects[1:] else objects[0], ensure_ascii=False)
+    return re.sub(STRING, lambda string: string[0].translate(closing), annotation)
 
 
 def _essence(spans: list[Span]) -> list[tuple[object, ...]]:

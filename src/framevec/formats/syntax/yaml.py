@@ -43,6 +43,12 @@ def documents(name: str, text: str, caseless: Container[str] = ()) -> Iterator[R
         ) from None
 
 
+def texts(value: object) -> list[str]:
+    """A scalar, or the scalars of a list, as plain strings."""
+    items = value if isinstance(value, list) else [value]
+    return [item.meant() for item in items if isinstance(item, Scalar)]
+
+
 class _Composer:
     """Builds values from the parser's events, because PyYAML's own composer has no limits."""
 
