@@ -26,6 +26,7 @@ def splits_of(files, intents):
         ("data/nlu.yml tests/test_nlu.yml tests/more.yml", [None, "test", "test"]),
         ("train/a.yml test/b.yml", ["train", "test"]),
         ("bot_train.yml bot_test.yml", ["train", "test"]),
+        ("train-00000-of-00002-ab12.yml test-00000-of-00001-cd34.yml", ["train", "test"]),
         ("main.yml TestData-01.yml", [None, "test"]),
         ("book_train.yml eye_test.yml contest.yml", [None, None, None]),
         ("test_1.yml test_2.yml", [None, None]),

@@ -19,9 +19,12 @@ SPLITS = {
 }
 """Each word for a split, and our name for that split."""
 
-_GENERIC = {"data", "dataset", "set", "nlu", "examples", "intents", "utterances", "cases", "of"}
+_GENERIC = {"data", "dataset", "set", "nlu", "examples", "intents", "utterances", "cases"}
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_SUFFIX = re.compile(r"\.\w+(?:\.gz)?(?=$|\[)")
+# fastText's files have the split as their suffix, and Hugging Face's end in a shard's number.
+_ENDING = re.compile(
+    rf"(?:-\d+-of-\d+(?:-[0-9a-f]+)?)?\.(?!(?:{'|'.join(SPLITS)})\b)\w+(?:\.gz)?(?=$|\[)"
+)
 
 
 class _Name(NamedTuple):
@@ -87,7 +90,7 @@ def _splits_of(
 def _parts(file: str | Path) -> list[str]:
     """The names on the way to a file, without its suffix. A sheet is in brackets after that."""
     *folders, name = Path(os.path.normpath(Path(file).absolute())).parts
-    return [*folders, *_SUFFIX.sub("", name).rsplit("[", name.endswith("]"))]
+    return [*folders, *_ENDING.sub("", name).rsplit("[", name.endswith("]"))]
 
 
 def _names(parts: list[str], intents: Iterable[str | None]) -> list[_Name]:
