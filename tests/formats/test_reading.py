@@ -45,7 +45,7 @@ def test_a_project_folder_needs_no_flags(files):
         }
     )
     assert len(data) == 1
-    assert [notice.kind for notice in data.notices] == ["ignored"] * 8
+    assert [notice.kind for notice in data.notices] == ["ignored"] * 7
 
 
 def test_a_file_that_might_be_data_is_never_passed_over_quietly(files):

@@ -74,7 +74,7 @@ def _show_counts(summary: Summary) -> None:
         "Utterances with no intent": summary.without_intent,
         "Templates, filled with slot values for training": summary.templates,
         "Further spans that are children of others": summary.child_spans,
-        "Spans that overlap a longer one; only the outermost is trained": summary.untrained_spans,
+        "Spans that overlap another, and are not trained": summary.untrained_spans,
         "Dev utterances, trained on only if there are no others": summary.by_split.get("dev"),
         "Test utterances, never trained on": summary.by_split.get("test"),
         "Intents with no examples": ", ".join(map(repr, summary.empty_intents)),
@@ -114,6 +114,7 @@ def _show_doubts(summary: Summary) -> None:
         "held out": "Held out from training",
         "skipped": "Skipped",
         "warning": "Warnings",
+        "unmet": "What the Rasa project needs, and the model will not give",
     }.items():
         if notices := [notice for notice in summary.notices if notice.kind == kind]:
             _heading(title, len(notices))

@@ -11,7 +11,7 @@ from framevec.formats import detection, listing
 from framevec.formats.collector import Collector
 from framevec.formats.detection import FileFormat
 from framevec.formats.document import YAML_SUFFIXES, Document
-from framevec.formats.importers import plain_text, rasa_project
+from framevec.formats.importers import plain_text, rasa_project, rasa_settings
 from framevec.formats.splits import mark_splits
 from framevec.formats.syntax import yaml as yaml_syntax
 
@@ -58,8 +58,10 @@ def read(
             origins |= {e.source.file: path for e in into.dataset.examples[before:] if e.source}
         mark_splits(into.dataset, origins)
         dataset = into.finish()
-    if not dataset and dataset.dictionary == Dictionary():
-        causes = sorted(dataset.notices, key=lambda notice: notice.kind == "ignored")
+    is_empty = not dataset and dataset.dictionary == Dictionary()
+    rasa_settings.read(into.settings, into)
+    if is_empty:
+        causes = sorted(dataset.notices, key=lambda notice: notice.kind in ("ignored", "unmet"))
         place = ", ".join(map(str, given)) or "an empty list of paths"
         raise DataError(
             f"There are no examples in {place}." + "".join(f" {c}." for c in causes[:3])
@@ -88,6 +90,8 @@ def _read_named(document: Document, into: Collector) -> None:
             _read_file(found, document, into)
         elif document.is_zip:
             _read_folder(list(listing.in_zip(document)), into, in_zip=True)
+        elif rasa_settings.recognises(document):
+            into.settings.append(document)
         elif detection.is_project_file(document) or not document.head:
             into.skip(document.at(), _unknown(document))
         else:
@@ -129,6 +133,8 @@ def _read_files(documents: Iterable[Document], into: Collector, in_zip: bool) ->
                 _read_file(found, document, into)
             elif document.is_zip and not in_zip:
                 _read_folder(list(listing.in_zip(document)), into, in_zip=True)
+            elif not document.is_zip and rasa_settings.recognises(document):
+                into.settings.append(document)
             elif not document.is_zip and detection.is_project_file(document):
                 into.ignore(document.at())
             else:
@@ -145,7 +151,7 @@ def _tolerating_stories(document: Document, into: Collector) -> Iterator[None]:
     except DataError as error:
         if not rasa_project.is_dialogue(document):
             raise
-        into.skip(document.at(), f"it holds no examples, and is broken: {str(error).rstrip('.')}")
+        into.skip_broken(document.at(), error)
 
 
 def _read_groups(documents: Sequence[Document], into: Collector) -> Sequence[Document]:
