@@ -1,4 +1,4 @@
-"""Examples, with all else that their files said."""
+"""A dataset: examples, their dictionary, and the notices from reading them."""
 
 from __future__ import annotations
 
@@ -38,12 +38,12 @@ class Notice:
 
 @dataclass(slots=True)
 class Dictionary:
-    """The semantic dictionary: what the files say about values. Each table is by slot name."""
+    """What the data says about slot values: lookup tables, regexes, synonyms and types, by slot."""
 
     lookups: dict[str, list[str]] = field(default_factory=dict)
     regexes: dict[str, list[str]] = field(default_factory=dict)
     synonyms: dict[str, dict[str, str]] = field(default_factory=dict)
-    """From a wording to its value. Those under the name "" hold for every slot."""
+    """From a surface form to its value. Those under the name "" hold for every slot."""
     types: dict[str, str] = field(default_factory=dict)
     """The declared type of a slot: number, ordinal, money, date, time, datetime or duration."""
     duckling: list[str] = field(default_factory=list)

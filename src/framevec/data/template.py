@@ -26,7 +26,7 @@ class Template(Example):
     """For each span, what may stand in its place."""
 
     def filled(self) -> Iterator[Example]:
-        """A few utterances, always the same ones. None if a placeholder has no choices."""
+        """Up to `MAX_FILLINGS` utterances, the same each time; none if a slot has no choices."""
         if not all(self.choices):
             return
         random = Random(self.text)

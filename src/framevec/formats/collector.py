@@ -1,4 +1,4 @@
-"""Where readers put what they find, so that every format is checked alike."""
+"""The one sink for all importers, so that every format gets the same checks."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -17,7 +17,7 @@ ANY_SLOT = ""
 
 @dataclass
 class Collector:
-    """A dataset in the making, and the user's options for reading it."""
+    """Builds a `Dataset` from what importers find, and holds the user's options for reading."""
 
     text_column: str | None = None
     intent_column: str | None = None
@@ -44,9 +44,8 @@ class Collector:
         if not self._takes(source, text, language):
             return
         fitting = tuple([span for span in spans if self._fits(span, text, source)])
-        split = self._split_named(split, source) if split else None
-        language, asked = language or self.language, tuple(expect)
-        example = Example(text, intent or None, fitting, source, language, split, expect=asked)
+        language, split = language or self.language, self._split_named(split, source)
+        example = Example(text, intent or None, fitting, source, language, split, expect=(*expect,))
         self.dataset.examples.append(example)
 
     def add_template(
@@ -64,10 +63,9 @@ class Collector:
             self.add(source, text, intent, (), language, split, expect)
         elif self._takes(source, text, language):
             spans, choices = zip(*places, strict=True)
-            split = self._split_named(split, source) if split else None
-            language, asked = language or self.language, tuple(expect)
-            template = Template(text, intent, spans, source, language, split, choices, expect=asked)
-            self.dataset.examples.append(template)
+            language, split = language or self.language, self._split_named(split, source)
+            fields = text, intent, spans, source, language, split, choices
+            self.dataset.examples.append(Template(*fields, expect=(*expect,)))
 
     def wants(self, language: str | None) -> bool:
         """Whether the user asked for this language: `pt` takes `pt-BR` too."""
@@ -79,13 +77,16 @@ class Collector:
         return False
 
     def declare(self, intent: str, contexts: Iterable[str] = ()) -> None:
+        """Record an intent that a file names, and the input contexts that it needs."""
         self.dataset.declared_intents[intent] = frozenset(contexts)
 
     def add_lookup(self, slot: str, surface: str) -> None:
+        """Add one value to a slot's lookup table."""
         if surface := surface.strip():
             self._lookups[slot][surface] = None
 
     def add_synonym(self, source: Source, slot: str, surface: str, value: str) -> None:
+        """Map a surface form to a value. Of two values for one form, the first is kept."""
         if surface != value:
             known = self.dataset.dictionary.synonyms.setdefault(slot, {}).setdefault(surface, value)
             if known != value:
@@ -99,6 +100,7 @@ class Collector:
                 self.add_synonym(source, slot, surface, value)
 
     def add_regex(self, source: Source, slot: str, pattern: str) -> None:
+        """Add a regex to a slot, or skip it if it is invalid or past the limits."""
         regexes = self.dataset.dictionary.regexes
         if not pattern or pattern in regexes.get(slot, ()):
             return
@@ -121,9 +123,11 @@ class Collector:
         dictionary.duckling = list(dict.fromkeys([*dictionary.duckling, *dimensions]))
 
     def warn(self, source: Source, reason: str) -> None:
+        """Report something that is kept although it looks wrong."""
         self.dataset.notices.append(Notice("warning", source, reason))
 
     def skip(self, source: Source, reason: str) -> None:
+        """Report something that is left out."""
         self.dataset.notices.append(Notice("skipped", source, reason))
 
     def skip_broken(self, source: Source, error: DataError) -> None:
@@ -131,6 +135,7 @@ class Collector:
         self.skip(source, f"it holds no examples, and is broken: {str(error).rstrip('.')}")
 
     def ignore(self, source: Source, reason: str = "not a file of examples") -> None:
+        """Record a file that is not meant to be read. Only `inspect` lists it."""
         self.dataset.notices.append(Notice("ignored", source, reason))
 
     def close(self, document: Document) -> None:
@@ -139,6 +144,7 @@ class Collector:
         self.dataset.notices += document.close()
 
     def finish(self) -> Dataset:
+        """The dataset, with one spelling for each name. Raises if `language` matched nothing."""
         dataset = self.dataset
         if self.language and self._other_languages and not dataset:
             raise unknown_name("language", self.language, self._other_languages)
@@ -160,15 +166,15 @@ class Collector:
         self.warn(source, f"the span {span.name!r} at {span.start}-{span.end} {fault}; left out")
         return False
 
-    def _split_named(self, name: str, source: Source) -> str | None:
-        split = SPLITS.get(name.strip().lower())
-        if split is None:
+    def _split_named(self, name: str | None, source: Source) -> str | None:
+        split = SPLITS.get(name.strip().lower()) if name else None
+        if name and not split:
             self.warn(source, f"the split {name!r} is not train, dev or test, so it is not used")
         return split
 
 
 def entries_of(value: str, synonyms: Iterable[str]) -> list[Entry]:
-    """The ways to say a value, its own spelling first."""
+    """An entry for a value itself, and one for each of its synonyms."""
     surfaces = dict.fromkeys(map(str.strip, (value, *synonyms)))
     return [Entry(surface, value.strip() or surface) for surface in surfaces if surface]
 

@@ -34,6 +34,8 @@ def in_folder(folder: Path) -> Iterator[Document]:
 
 
 def on_disk(path: Path) -> Document:
+    """A document that reads this file when it is first needed."""
+
     def load() -> bytes:
         try:
             return path.read_bytes()
@@ -61,6 +63,7 @@ def in_zip(document: Document) -> Iterator[Document]:
 
 
 def open_zip(document: Document) -> zipfile.ZipFile:
+    """Open a zip in memory. Raises `DataError` if it is damaged or past the limits."""
     with _unzipping(document):
         archive = zipfile.ZipFile(io.BytesIO(document.content))
     if len(archive.infolist()) > MAX_ZIP_MEMBERS:

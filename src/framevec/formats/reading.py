@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Literal
 
 from framevec.data import DataError, Dataset, Dictionary
 from framevec.formats import detection, listing
@@ -16,6 +17,8 @@ from framevec.formats.splits import mark_splits
 from framevec.formats.syntax import yaml as yaml_syntax
 
 PathLike = str | os.PathLike[str]
+Place = Literal["named", "folder", "zip"]
+"""How a file was come by: the user named it, or it was found in a folder or a zip."""
 
 _KNOWN = (
     "framevec reads JSON Lines, CSV, TSV, xlsx, Parquet, CoNLL, fastText, intents.json, plain text "
@@ -52,9 +55,9 @@ def read(
             before = len(into.dataset)
             if path.is_dir():
                 beside_data = path.name != "data" and path.parent / "data" in given
-                _read_folder(list(listing.in_folder(path)), into, beside_data=beside_data)
+                _read_folder(list(listing.in_folder(path)), into, "folder", beside_data)
             else:
-                _read_named(listing.on_disk(path), into)
+                _read_files(_read_groups([listing.on_disk(path)], into), into, "named")
             origins |= {e.source.file: path for e in into.dataset.examples[before:] if e.source}
         mark_splits(into.dataset, origins)
         dataset = into.finish()
@@ -81,33 +84,16 @@ def _without_cycle_collection() -> Iterator[None]:
             gc.enable()
 
 
-def _read_named(document: Document, into: Collector) -> None:
-    """Read a file that the user named, which must not be passed over."""
-    if not _read_groups([document], into):
-        return
-    with _tolerating_stories(document, into):
-        if found := detection.format_of(document, into):
-            _read_file(found, document, into)
-        elif document.is_zip:
-            _read_folder(list(listing.in_zip(document)), into, in_zip=True)
-        elif rasa_settings.recognises(document):
-            into.settings.append(document)
-        elif detection.is_project_file(document) or not document.head:
-            into.skip(document.at(), _unknown(document))
-        else:
-            raise DataError(f"{document.name}: {_unknown(document)}. {_KNOWN}.")
-
-
 def _read_folder(
-    documents: Sequence[Document], into: Collector, in_zip: bool = False, beside_data: bool = False
+    documents: Sequence[Document], into: Collector, place: Place, beside_data: bool = False
 ) -> None:
     """`beside_data` says that it was given along with a `data` folder, as `project/*` does."""
     before = len(into.dataset)
     documents = _read_groups(documents, into)
     outputs = dict.fromkeys(filter(rasa_project.is_output, documents))
-    texts = _read_files([each for each in documents if each not in outputs], into, in_zip)
+    texts = _read_files([each for each in documents if each not in outputs], into, place)
     if len(into.dataset) == before and not beside_data:
-        texts += _read_files(outputs, into, in_zip)
+        texts += _read_files(outputs, into, place)
     else:
         for document in outputs:
             into.ignore(document.at(), rasa_project.OUTPUT_REASON)
@@ -120,38 +106,40 @@ def _read_folder(
             _read_file(plain_text, document, into)
 
 
-def _read_files(documents: Iterable[Document], into: Collector, in_zip: bool) -> list[Document]:
-    """Read the files of a folder one by one, and return those of plain text unread."""
+def _read_files(documents: Iterable[Document], into: Collector, place: Place) -> list[Document]:
+    """Read files one by one, and return unread the plain text that the user did not name."""
     texts = []
     for document in documents:
-        with _tolerating_stories(document, into):
-            if not detection.may_hold_data(document):
+        try:
+            if place != "named" and not detection.may_hold_data(document):
                 into.ignore(document.at())
-            elif (found := detection.format_of(document, into)) is plain_text:
+            elif (found := detection.format_of(document, into)) is plain_text and place != "named":
                 texts.append(document)
             elif found:
                 _read_file(found, document, into)
-            elif document.is_zip and not in_zip:
-                _read_folder(list(listing.in_zip(document)), into, in_zip=True)
-            elif not document.is_zip and rasa_settings.recognises(document):
-                into.settings.append(document)
-            elif not document.is_zip and detection.is_project_file(document):
-                into.ignore(document.at())
+            elif document.is_zip and place != "zip":
+                _read_folder(list(listing.in_zip(document)), into, "zip")
             else:
-                into.skip(document.at(), _unknown(document))
+                _pass_over(document, into, place == "named")
+        except DataError as error:
+            if not rasa_project.is_dialogue(document):
+                raise
+            into.skip_broken(document.at(), error)
         document.close()
     return texts
 
 
-@contextmanager
-def _tolerating_stories(document: Document, into: Collector) -> Iterator[None]:
-    """Skip a broken file if it is stories or the like, since no example is lost with it."""
-    try:
-        yield
-    except DataError as error:
-        if not rasa_project.is_dialogue(document):
-            raise
-        into.skip_broken(document.at(), error)
+def _pass_over(document: Document, into: Collector, is_named: bool) -> None:
+    """Deal with a file of no data format."""
+    is_project_file = not document.is_zip and detection.is_project_file(document)
+    if not document.is_zip and rasa_settings.recognises(document):
+        into.settings.append(document)
+    elif is_project_file and not is_named:
+        into.ignore(document.at())
+    elif is_project_file or not is_named or not document.head:
+        into.skip(document.at(), _unknown(document))
+    else:
+        raise DataError(f"{document.name}: {_unknown(document)}. {_KNOWN}.")
 
 
 def _read_groups(documents: Sequence[Document], into: Collector) -> Sequence[Document]:

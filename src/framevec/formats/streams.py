@@ -21,6 +21,8 @@ _UNREADABLE = re.compile("[\0\udc80-\udcff]")
 
 
 class Line(NamedTuple):
+    """One line of a stream."""
+
     source: Source
     text: str
     """Without its ending. A byte that is not UTF-8 is spelled out, as in `caf\\xe9`."""
@@ -28,12 +30,14 @@ class Line(NamedTuple):
     """Why it cannot be used, with its place."""
 
     def checked(self) -> str:
+        """The text. Raises `DataError` if the line has a fault."""
         if self.fault:
             raise DataError(self.fault)
         return self.text
 
 
 def name_of(path: Path) -> str:
+    """What messages call this path."""
     return "standard input" if path == STANDARD_INPUT else str(path)
 
 

@@ -17,6 +17,8 @@ from framevec.formats.in_memory import Data, as_dataset
 
 
 class Writer(Protocol):
+    """A module of `exporters`."""
+
     @property
     def SUFFIXES(self) -> tuple[str, ...]: ...
 
@@ -27,6 +29,8 @@ WRITERS: dict[str, Writer] = {"jsonl": jsonl, "rasa": rasa, "csv": csv, "conll":
 
 
 class Written(NamedTuple):
+    """What `write` did: the format, and how many examples the file holds."""
+
     format: str
     examples: int
     notices: list[Notice]
@@ -71,7 +75,7 @@ def write(
 
 
 def target_of(path: Path, to: str | None = None) -> str:
-    """The format that `write` would use, or its error: worth asking before a long job."""
+    """The format that `write` would use, or its error: to check before a long job."""
     if to is not None:
         if to not in WRITERS:
             raise unknown_name("format", to, WRITERS)

@@ -10,6 +10,7 @@ SUFFIXES = (".jsonl", ".ndjson")
 
 
 def spell(example: Example) -> str:
+    """One example as a line of JSON."""
     return json.dumps(example.to_json(), ensure_ascii=False)
 
 

@@ -97,7 +97,7 @@ def _intent_names(dataset: Dataset, losses: Losses) -> dict[str, str]:
 
 
 def _dictionary(dictionary: Dictionary, losses: Losses) -> Iterator[str]:
-    # Rasa's synonyms hold for every slot, so a wording can have only one value.
+    # Rasa's synonyms hold for every slot, so a surface form can have only one value.
     values: dict[str, str] = {}
     for table in dictionary.synonyms.values():
         for surface, value in table.items():

@@ -70,15 +70,13 @@ class Layout(NamedTuple):
 
 def recognises(document: Document) -> bool:
     """Whether it starts with a header that names a text column and one more."""
-    headers = (find_header(_head(document, separator)) for separator in _SEPARATORS)
-    return not document.is_named_markup and any(header and header.known > 1 for header in headers)
+    header = None if document.is_named_markup else layout_of(document, Collector()).header
+    return header is not None and header.known > 1
 
 
 def is_likely(document: Document, options: Collector) -> bool:
     """Whether it is a table, if nothing else, even without a known header."""
-    if options.text_column and any(
-        find_header(_head(document, separator), options) for separator in _SEPARATORS
-    ):
+    if options.text_column and layout_of(document, options).header:
         return True
     is_tabbed = all("\t" in line.strip() for line in document.head[1:] or document.head)
     return document.suffix in SUFFIXES or is_tabbed

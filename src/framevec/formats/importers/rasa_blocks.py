@@ -26,6 +26,7 @@ class Block:
             self.into.declare(self.name)
 
     def add(self, source: Source, item: str) -> None:
+        """Take one item: an utterance, a value, a pattern or a synonym."""
         if self.kind == "intent":
             text, spans = unmark(item)
             if "[" in text or "]" in text:
@@ -51,4 +52,5 @@ class Block:
 
 
 def lookup_file_reason(name: str) -> str:
+    """The notice for a lookup that names a file in place of its values."""
     return f"the lookup {name!r} names a file, which is not opened; list its values instead"

@@ -29,6 +29,8 @@ Row = tuple[Source, list[str]]
 
 
 class Header(NamedTuple):
+    """The row that names a table's columns."""
+
     known: int
     """How many of its columns are understood."""
     names: list[str]
@@ -38,6 +40,7 @@ class Header(NamedTuple):
 
 
 def filled(rows: Iterable[Row]) -> Iterator[Row]:
+    """The rows that are not empty."""
     return (row for row in rows if any(map(str.strip, row[1])))
 
 
@@ -67,13 +70,8 @@ def is_header(cells: Sequence[str]) -> bool:
     return bool(found.text and found.intent)
 
 
-def _no_header(head: Sequence[Row], options: Collector) -> str:
-    """Why no header was found, and what to do."""
-    advice = "Choose the columns by name or number, as in --text-column 1 --intent-column 2"
-    return f"{missing_text_column(head[0][1], options)}. {advice}"
-
-
 def missing_text_column(names: Sequence[str], options: Collector) -> str:
+    """The message for a table with no text column."""
     wanted = repr(options.text_column) if options.text_column else "text, utterance or the like"
     return f"no column is named {wanted}; the first row is {[name[:40] for name in names[:12]]}"
 
@@ -88,17 +86,16 @@ def read_rows(rows: Iterable[Row], title: str, into: Collector, grid: bool = Fal
     if not head:
         return "it is empty"
     if (header := find_header(head, into)) is None:
-        return _no_header(head, into)
+        advice = "Choose the columns by name or number, as in --text-column 1 --intent-column 2"
+        return f"{missing_text_column(head[0][1], into)}. {advice}"
     for source, _ in head[: header.row]:
         into.skip(source, "the row is above the header")
     source, body = head[header.row][0], head[header.row + (not header.is_example) :]
     if header.is_example:
         into.warn(source, "no column has a known name, so this row is read as an example")
+    width = len(header.names) if grid else None
     table = Table(header.names, body, source, title, into)
-    if grid:
-        table.read((source, cells[: len(header.names)]) for source, cells in chain(body, rows))
-    else:
-        table.read(chain(body, rows))
+    table.read((source, cells[:width]) for source, cells in chain(body, rows))
     return None
 
 
@@ -109,7 +106,7 @@ def _numbered(cells: list[str], options: Collector) -> list[str]:
 
 
 class Table:
-    """Which column holds what, as the header and the first rows tell."""
+    """Reads rows as examples. The header and a `sample` of rows say which column holds what."""
 
     def __init__(
         self, names: list[str], sample: Sequence[Row], source: Source, title: str, into: Collector
@@ -221,9 +218,10 @@ def cell_text(value: object) -> str:
 
 
 def guarded(cell: str) -> str:
-    """A cell that no spreadsheet takes for a formula."""
+    """The cell, with an apostrophe first if a spreadsheet would take it for a formula."""
     return f"'{cell}" if FORMULA.match(cell) else cell
 
 
 def unguarded(cell: str) -> str:
+    """Undo `guarded`."""
     return cell[1:] if cell[:1] == "'" and FORMULA.match(cell, 1) else cell

@@ -38,6 +38,7 @@ class Columns(NamedTuple):
 
 
 def find_columns(names: Iterable[str], options: Collector | None = None) -> Columns:
+    """Which of these names is the text, the intent and so on. The user's `options` come first."""
     spelled = {simplified(name): name for name in reversed(list(names))}
     text = options and options.text_column
     intent = options and options.intent_column

@@ -55,7 +55,7 @@ def mark(example: Example) -> str | None:
         done = end
     marked += example.text[done:]
     read_back = unmark(marked)
-    same = read_back.text == example.text and _essence(read_back.spans) == _essence(spans)
+    same = read_back.text == example.text and _identities(read_back.spans) == _identities(spans)
     return marked if same else None
 
 
@@ -98,5 +98,5 @@ def _annotation(spans: list[Span], words: str) -> str:
     return re.sub(STRING, lambda string: string[0].translate(closing), annotation)
 
 
-def _essence(spans: list[Span]) -> list[tuple[object, ...]]:
+def _identities(spans: list[Span]) -> list[tuple[object, ...]]:
     return [(span.label, span.value, span.start, span.end) for span in spans]
