@@ -11,10 +11,9 @@ from framevec.data import DataError, Dataset, Dictionary
 from framevec.formats import detection, listing
 from framevec.formats.collector import Collector
 from framevec.formats.detection import FileFormat
-from framevec.formats.document import YAML_SUFFIXES, Document
-from framevec.formats.importers import plain_text, rasa_project, rasa_settings
+from framevec.formats.document import Document
+from framevec.formats.importers import plain_text, rasa_project, rasa_settings, unsupported
 from framevec.formats.splits import mark_splits
-from framevec.formats.syntax import yaml as yaml_syntax
 
 PathLike = str | os.PathLike[str]
 Place = Literal["named", "folder", "zip"]
@@ -131,15 +130,17 @@ def _read_files(documents: Iterable[Document], into: Collector, place: Place) ->
 
 def _pass_over(document: Document, into: Collector, is_named: bool) -> None:
     """Deal with a file of no data format."""
-    is_project_file = not document.is_zip and detection.is_project_file(document)
-    if not document.is_zip and rasa_settings.recognises(document):
+    is_other = not document.is_zip and not unsupported.reason(document)
+    is_project_file = is_other and detection.is_project_file(document)
+    if is_other and rasa_settings.recognises(document):
         into.settings.append(document)
     elif is_project_file and not is_named:
         into.ignore(document.at())
-    elif is_project_file or not is_named or not document.head:
-        into.skip(document.at(), _unknown(document))
+    elif is_project_file or not is_named or (is_other and not document.head):
+        into.skip(document.at(), detection.why_unknown(document))
     else:
-        raise DataError(f"{document.name}: {_unknown(document)}. {_KNOWN}.")
+        advice = f" {_KNOWN}." if is_other else ""
+        raise DataError(f"{document.name}: {detection.why_unknown(document)}.{advice}")
 
 
 def _read_groups(documents: Sequence[Document], into: Collector) -> Sequence[Document]:
@@ -160,18 +161,3 @@ def _read_file(file_format: FileFormat, document: Document, into: Collector) -> 
     into.formats[file_format.NAME] = None
     file_format.read(document, into)
     into.close(document)
-
-
-def _unknown(document: Document) -> str:
-    """Why a file was not recognised. If it is broken YAML, that error is raised instead."""
-    if document.is_zip:
-        return "a zip inside a zip is not opened"
-    if not document.head:
-        return "the file is empty"
-    if document.suffix in YAML_SUFFIXES:
-        list(yaml_syntax.documents(document.name, document.text))
-        return "this YAML has no 'nlu:' list, so its format is not known"
-    if document.is_json:
-        keys = [key for record in document.first_records[:1] for key in record.fields]
-        return "the format of this JSON is not known" + (f"; it has {keys[:12]}" if keys else "")
-    return "the format is not known"
