@@ -40,7 +40,7 @@ class Reader:
 
     def __iter__(self) -> Iterator[list[str]]:
         for cells in self._rows:
-            if self._checks_quotes and any("\n" in cell and "\t" in cell for cell in cells):
+            if self._checks_quotes and _holds_rows(cells, "\t"):
                 raise csv.Error("a quoted cell holds whole rows")
             yield cells
 
@@ -100,7 +100,7 @@ def read(document: Document, into: Collector) -> None:
     layout = layout_of(document, into)
     rows = all_rows(document, layout)
     for source, cells in rows:
-        if _looks_like_rows(cells, layout.separator):
+        if _holds_rows(cells, layout.separator):
             into.warn(source, "a quoted cell holds what look like whole rows; check its quotes")
     if fault := read_rows(rows, document.path.stem, into):
         raise DataError(f"{document.at(1)}: {fault}.")
@@ -124,12 +124,14 @@ def all_rows(document: Document, layout: Layout) -> list[Row]:
     return [(at, line.removeprefix("\ufeff").split("\t")) for at, line in document.lines()]
 
 
-def _looks_like_rows(cells: list[str], separator: str) -> bool:
-    """Whether a row has several lines, each with as many cells as the row."""
-    lines = separator.join(cells).split("\n")
-    if len(lines) == 1 or len(cells) == 1:
-        return False
-    return all(line.count(separator) == len(cells) - 1 for line in lines if line)
+def _holds_rows(cells: list[str], separator: str) -> bool:
+    """Whether a row has several lines, of which the first and the last would be whole rows."""
+    first, *others = separator.join(cells).split("\n")
+    return bool(others) and all(
+        sum(bool(cell.strip()) for cell in line.split(separator)) > 1
+        and line.count(separator) >= len(cells) - 1
+        for line in (first, others[-1])
+    )
 
 
 def _head(document: Document, separator: str) -> list[Row]:
