@@ -45,6 +45,12 @@ def test_examples_go_through_a_dataframe_and_back(shown):
         assert shown(as_dataset(table)) == ["go: to [Rome](city)", "greet: hi"]
 
 
+def test_tokens_with_tags_and_lists_of_intents(shown):
+    tagged = pd.DataFrame({"tokens": [["to", "Rome"]], "ner_tags": [["O", "B-city"]]})
+    assert shown(as_dataset(tagged)) == ["None: to [Rome](city)"]
+    assert as_dataset([{"text": "hi", "intents": ["b", "a"]}]).intents == ["a+b"]
+
+
 def test_label_numbers_stay_whole_beside_a_missing_one():
     assert as_dataset(pd.DataFrame({"text": ["a", "b"], "label": [1, None]})).intents == ["1"]
 

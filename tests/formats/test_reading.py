@@ -77,7 +77,7 @@ def test_plain_text_is_unlabelled_lines(files):
         ("a.txt", "nul:\n  - hi\n  - ho\n", "a.txt: the format is not known"),
         ("a.txt", "<?xml version='1.0'?>\n<a/>", "a.txt: the format is not known"),
         ("a.txt", "hi\tgreet\nbye\tleave\n", "a.txt:1: no column is named text"),
-        ("a.lu", "# greet\nhi\n", "a.lu: the format is not known"),
+        ("a.lu", "# greet\nhi\n", "a.lu: this looks like LUIS .lu data"),
         ("a.json", "hello", "a.json:1: broken JSON"),
         ("a.json", "[1, 2]", "a.json: the format"),
         ("a.csv", "\n", "There are no examples in a.csv. a.csv: the file is empty"),

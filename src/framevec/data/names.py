@@ -24,7 +24,8 @@ def merge_names(dataset: Dataset, known: Iterable[Example] = ()) -> Dataset:
         uses.places["intent"].setdefault(intent, _NOWHERE)
     for slot in dataset.dictionary.slots:
         uses.places["slot"].setdefault(slot, _NOWHERE)
-    notices, changes = [], {}
+    notices: list[Notice] = []
+    changes: dict[tuple[str, str], str] = {}
     for kind, places in uses.places.items():
         spellings = _spellings(places, uses.counts[kind], fixed.places[kind])
         changes |= {(kind, old): new for old, new in spellings.items() if old != new}
@@ -63,7 +64,7 @@ def _spellings(
     alike: dict[str, list[str]] = defaultdict(list)
     for name in {**known, **dict.fromkeys(names)}:
         alike[canonical(name)].append(name)
-    spellings = {}
+    spellings: dict[str, str] = {}
     for plain, group in alike.items():
         best = max(group, key=lambda name: (name in known, _tidy(name) == plain, counts[name]))
         best = best if best in known else _tidy(best)

@@ -180,4 +180,4 @@ def _text(item: Any, number: int) -> str:
         item = item[_text_column(list(item))]
     if not isinstance(item, str):
         raise DataError(f"Text {number} is {item!r:.60}, not a string.")
-    return item
+    return str(item)

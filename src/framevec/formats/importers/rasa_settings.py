@@ -39,14 +39,13 @@ def read(documents: Sequence[Document], into: Collector) -> None:
             into.skip_broken(document.at(), error)
         into.close(document)
     has_default = any(each.path.stem == "config" for each, root in roots if "pipeline" in root)
-    components, needs = [], []
+    components = []
     for document, root in roots:
         if "pipeline" in root and has_default and document.path.stem != "config":
             into.ignore(document.at(), "the pipeline is taken from config.yml")
         else:
             components += _objects(root, "pipeline")
-    for component in components:
-        needs += _apply(component, into)
+    needs = [need for component in components for need in _apply(component, into)]
     if _ignores_case(components):
         for patterns in into.dataset.dictionary.regexes.values():
             patterns[:] = [f"(?i){pattern.removeprefix('(?i)')}" for pattern in patterns]

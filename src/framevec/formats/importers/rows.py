@@ -31,18 +31,19 @@ def read_dicts(
         if not isinstance(row, Mapping):
             raise DataError(f"{source}: give an Example or a dict with a text, not {row!r:.60}.")
         records.append(Record(_plain(row, source), source))
+    records = list(huggingface.named(records, features))
     into = Collector(text_column, intent_column, formats={NAME: None})
     names = list(dict.fromkeys(key for record in records for key in record.fields))
     found = find_columns(names, into)
     used = [name for name in names if name in found or simplified(name) in _LABEL_COLUMNS]
-    is_nested = any(record.has(name, list) for name in used for record in records)
+    is_nested = any(isinstance(r.fields.get(name), list | dict) for name in used for r in records)
     if not found.text and not is_nested:
         raise DataError(
             f"No column is named {text_column or 'text, utterance or the like'} among "
             f"{names[:20]}. Name it with framevec.as_dataset(data, text_column=...)."
         )
-    if is_nested or any("names" in feature for feature in features.values()):
-        huggingface.read_records(records, features, into)
+    if is_nested or "annot_utt" in names:  # MASSIVE has marks of its own.
+        huggingface.read_records(records, {}, into)
     else:
         cells = [(r.source, [cell_text(r.fields.get(name)) for name in names]) for r in records]
         Table(names, cells, Source("<rows>", 0), "", into).read(cells)
