@@ -16,11 +16,13 @@ from playwright.sync_api import sync_playwright
 import framevec
 from framevec import Example, Span
 from framevec.data import Source
+from framevec.tasks.auditing.decisions import Decisions
 from framevec.tasks.auditing.findings import Finding, write_findings
 from framevec.tasks.discovery.suggest import Suggestion
 
 HOSTILE = "</script><script>window.attacked = 1</script><img src=x onerror='window.attacked = 1'>"
 HOSTILE_INTENT = "<script>window.attacked = 1</script>"
+NYC = {"start": 10, "end": 13}
 LOGS = ["fly me to Oslo", "how do I bake sourdough bread", "서울 날씨 어때", f"log {HOSTILE}"]
 
 
@@ -35,6 +37,10 @@ class Server:
 
     def post(self, path, body=None, **options):
         return requests.post(self.url + path, json=body, timeout=30, **options)
+
+    def stop(self):
+        self.process.send_signal(signal.SIGINT)
+        self.process.wait(30)
 
     @property
     def log(self):
@@ -104,6 +110,10 @@ def project(bot_path, hostile, tmp_path_factory):
     write_findings([*findings, Finding("conflict", other, 0.5, HOSTILE)], folder / "findings.jsonl")
 
     lines = [Suggestion(f"fly to gate {n}", "book_flight", count=7) for n in range(60)]
+    pins = ["reset my pin", "change my pin", "I forgot my pin", "pin a note"]
+    for at, text in enumerate(pins):  # Scattered over both pages of the list.
+        lines.insert(19 * at + 1, Suggestion(text, "new_pin_change", confidence=1 - at / 10))
+    lines.append(Suggestion("a room in NYC", "new_room", (Span("city", "New York", **NYC),)))
     framevec.write(lines, folder / "suggestions.jsonl")
     return folder
 
@@ -131,9 +141,29 @@ def browser():
 
 
 @pytest.fixture
+def decisions(project):
+    """The shared server's decisions, of which there are none at first."""
+    path = project / "framevec-decisions.jsonl"
+    path.unlink(missing_ok=True)
+    return Decisions(path)
+
+
+@pytest.fixture
 def page(browser):
+    with checked_tab(browser) as tab:
+        yield tab
+
+
+@pytest.fixture
+def phone(browser):
+    with checked_tab(browser, viewport={"width": 375, "height": 700}, has_touch=True) as tab:
+        yield tab
+
+
+@contextmanager
+def checked_tab(browser, **options):
     """A tab that must end with no error, no script from a text, and nothing from outside."""
-    tab = browser.new_page()
+    tab = browser.new_page(**options)
     faults, urls = [], []
     tab.on("pageerror", lambda error: faults.append(error))
     tab.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))

@@ -49,6 +49,50 @@ def test_the_page_searches_and_maps_the_logs(indexed, page, hostile, eventually)
     assert (len(lines), lines["fly me to Oslo"]) == (3, "book_flight")
 
 
+def test_the_page_follows_a_restart_a_new_model_and_a_growing_index(
+    indexed, serve, page, bot, tmp_path
+):
+    def come_back():  # The page would also notice by itself, within two seconds.
+        page.evaluate("dispatchEvent(new Event('focus'))")
+
+    totals = page.locator(".panel summary")
+    page.goto(f"{indexed.url}/ui#map")
+    page.get_by_role("button", name="book_flight").click()
+    selected = page.locator(".panel strong").inner_text()
+    (tmp_path / "b.log").write_text("will it rain")
+    framevec.index(bot, tmp_path / "b.log", tmp_path / "index")
+    come_back()
+    expect(totals).to_contain_text("4 log lines")
+    expect(page.locator(".panel strong")).to_have_text(selected)
+
+    indexed.stop()
+    page.get_by_role("link", name="Search").click()
+    expect(page.get_by_role("alert")).to_contain_text("does not answer")
+    page.get_by_label("Query").fill("feed my cat")
+    serve("bot", "--logs", "b.log", "--port", indexed.url.rpartition(":")[2])
+    expect(page.locator(".hits")).to_be_visible()
+    expect(page.get_by_role("alert")).to_have_count(0)
+    page.get_by_role("link", name="Map", exact=True).click()
+    expect(totals).to_contain_text("1 log line")
+
+    page.get_by_role("link", name="Search").click()
+    bot.add([Example("feed my cat", "pets")])
+    bot.save(tmp_path / "bot")
+    expect(page.locator(".hits .intent").first).to_have_text("pets")
+
+
+def test_a_phone_has_room_to_search_and_shows_a_tapped_point(indexed, phone):
+    phone.goto(f"{indexed.url}/ui#search")
+    assert phone.get_by_label("Query").bounding_box()["width"] > 300
+    phone.get_by_role("link", name="Map").tap()
+    box, tooltip = phone.locator("canvas").bounding_box(), phone.get_by_role("tooltip")
+    for down in range(100, int(box["height"]), 30):
+        phone.touchscreen.tap(box["width"] / 2, box["y"] + down)
+        if tooltip.is_visible():
+            break
+    expect(tooltip).to_contain_text("travel.yml:")
+
+
 def test_a_server_without_an_index_says_so(server):
     response = server.post("/v1/search", {"text": "hello", "in": "logs"})
     assert response.status_code == 400 and "--index" in response.json()["message"]

@@ -79,16 +79,20 @@ def shown_map(request, page, project, cli, tmp_path):
 def test_lasso_legend_zoom_and_hover(shown_map, bot, hostile):
     page, total = shown_map, len(bot.examples) + 3 + 4
     lasso_everything(page)
+    page.get_by_role("button", name="All", exact=True).click()
     expect(page.locator(".panel strong")).to_have_text(f"{total} selected")
     with page.expect_download() as download:
         page.get_by_role("button", name="Save").click()
     saved = [json.loads(line) for line in download.value.path().read_text().splitlines()]
     assert len(saved) == total
-    assert {"text": "fly me to Oslo", "intent": None} in saved
+    oslo = {"name": "city", "value": "Oslo", "start": 10, "end": 14, "role": "to"}
+    assert {"text": "fly me to Oslo", "intent": None, "slots": [oslo]} in saved
+    examples = [{key: each.to_json()[key] for key in saved[0]} for each in bot.examples]
+    assert all(example in saved for example in examples)
 
     page.get_by_role("button", name="Clear").click()
     page.get_by_role("button", name=hostile.intent).click()
-    expect(page.locator(".selection .utterance").first).to_have_text(hostile.text)
+    expect(page.locator(".checklist .utterance").first).to_contain_text(hostile.text)
 
     # Sweep the pointer across the map until it meets a point.
     tooltip = page.locator("canvas").evaluate("""(canvas) => {
@@ -105,10 +109,62 @@ def test_lasso_legend_zoom_and_hover(shown_map, bot, hostile):
     for _ in range(2):
         page.get_by_role("button", name="Zoom in").click()
     lasso_everything(page)
-    expect(page.locator(".panel strong")).not_to_have_text(f"{total} selected")
+    expect(page.locator(".panel strong")).not_to_contain_text(f"{total} selected")
     page.keyboard.press("0")
     lasso_everything(page)
-    expect(page.locator(".panel strong")).to_have_text(f"{total} selected")
+    expect(page.locator(".panel strong")).to_contain_text(f"{total} selected")
+
+
+def test_a_selection_is_extended_named_accepted_and_undone(server, page, decisions):
+    page.goto(f"{server.url}/ui#map")
+    page.get_by_role("button", name="out of scope").click()
+    page.locator(".panel summary").click()
+    flights = page.get_by_role("button", name="book_flight")
+    expect(flights.get_by_title("Log lines")).to_have_text("○ 1")
+    flights.click()
+    expect(page.locator(".checklist label:has(:checked)", has_text="travel.yml")).to_have_count(0)
+    page.get_by_role("button", name="None").click()
+    for text in ("sourdough", "fly me to Oslo"):
+        page.get_by_label(text).check()
+    page.get_by_label("Intent", exact=True).fill("errand")
+    page.keyboard.press("Enter")
+    expect(page.locator(".status")).to_contain_text("Accepted 2 texts as errand.")
+    frames = {str(edit.wanted.frame) for edit in decisions.edits()}
+    assert frames == {"errand()", "errand(city:to=Oslo)"}
+    assert server.get("/ui/review/selections").json()["total"] == 2
+
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator(".panel strong")).to_have_text("2 selected")
+    assert not decisions.all()
+    page.keyboard.press("Escape")  # The map was never clicked.
+    expect(page.locator(".checklist")).to_be_hidden()
+
+
+def test_selected_examples_move_to_another_intent(server, decisions, bot, eventually):
+    drawn = eventually(lambda: (points := server.get("/ui/map").json()).get("texts") and points)
+    url = f"/ui/map/{drawn['revision']}/label"
+    assert server.post(url, {"rows": [len(drawn["texts"])], "intent": "x"}).status_code == 400
+    assert server.post(url, {"rows": [0], "intent": "errand"}).ok
+    (edit,) = decisions.edits()
+    assert (edit.seen.source, edit.wanted.intent) == (bot.examples[0].source, "errand")
+
+
+def test_log_lines_are_rings_however_many_there_are(server, page):
+    xs, ys = (axis.ravel().tolist() for axis in np.mgrid[:100, :60])
+    blank = {"texts": [""] * 6000, "intents": ["a"] * 6000, "slots": [], "sources": []}
+    page.route("**/ui/map", lambda route: route.fulfill(json=dict(blank, x=xs, y=ys, examples=1)))
+    page.goto(f"{server.url}/ui#map")
+    page.wait_for_function("() => document.querySelector('canvas')?.width > 300")
+    # The last point lies in the bottom right corner of what is painted.
+    centre, rim = page.locator("canvas").evaluate("""(canvas) => {
+        const { width, height } = canvas;
+        const { data } = canvas.getContext("2d").getImageData(0, 0, width, height);
+        const red = (x, y) => data[4 * (y * width + x)];
+        const last = data.findLastIndex((value) => value < 200) >> 2;
+        const [x, y] = [last % width - 1, Math.floor(last / width) - 2];
+        return [red(x, y), red(x, y + 2)];
+    }""")
+    assert (centre, rim < 200) == (255, True)
 
 
 def test_a_query_falls_among_its_intent(server, page):

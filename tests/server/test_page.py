@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 
@@ -8,6 +10,7 @@ def test_try_shows_intent_slots_and_neighbours_as_you_type(server, page):
     expect(page.locator(".parse mark").last).to_have_attribute("data-label", "city:to")
     expect(page.locator(".parse .intent")).to_have_text("book_flight")
     expect(page.locator(".hits .intent").first).to_have_text("book_flight")
+    expect(page.locator(".hits .place").first).to_contain_text("travel.yml:")
 
     page.get_by_label("Utterance").fill("explain the mitochondrial respiratory chain")
     expect(page.locator(".verdict")).to_contain_text("out of scope")
@@ -42,6 +45,33 @@ def test_search_completes_a_frame(server, page):
 
     page.keyboard.type(", dates)")
     expect(page.get_by_role("alert")).to_contain_text("Did you mean 'date'")
+
+
+def test_completing_inside_a_frame_replaces_the_whole_name(server, page):
+    page.goto(f"{server.url}/ui#search")
+    page.get_by_role("button", name="Frame").click()
+    query = page.get_by_label("Query")
+    for frame, caret, typed in [("book_tel(city=Rome)", 5, "h"), ("book_hotel(cty=Rome)", 12, "i")]:
+        query.fill(frame)
+        query.evaluate("(input, at) => input.setSelectionRange(at, at)", caret)
+        page.keyboard.type(typed)
+        page.get_by_role("option", name=re.compile("^(book_hotel|city)$")).click()
+        expect(query).to_have_value("book_hotel(city=Rome)")
+    expect(page.locator(".hits")).to_be_visible()
+    query.fill("weath")  # Half of a name does not leave the old hits on show.
+    expect(page.locator(".hits")).to_be_hidden()
+
+
+def test_a_hung_server_or_a_proxys_error_leaves_no_old_answer(server, page):
+    page.goto(f"{server.url}/ui")
+    page.get_by_label("Utterance").fill("hello")
+    expect(page.locator(".parse")).to_be_visible()
+    held = []
+    page.route("**/v1/parse", lambda route: held.append(route))
+    page.get_by_label("Utterance").fill("goodbye")
+    expect(page.locator(".result")).to_have_text("Waiting for the server…")
+    held[0].fulfill(status=502, content_type="text/html", body="<h1>Bad Gateway</h1>")
+    expect(page.get_by_role("alert")).to_contain_text("a proxy replied instead (502")
 
 
 def test_the_api_page_sends_its_examples(server, page):

@@ -55,12 +55,13 @@ def serve(
     require_extra("serve", "fastapi", "prometheus_client", "uvicorn")
     from framevec.server import review, running
     from framevec.server.service import Service
-    from framevec.tasks.auditing.decisions import Decisions, findings_to_decide
+    from framevec.tasks.auditing.decisions import Decisions
+    from framevec.tasks.auditing.items import findings_to_decide, suggestions_in
 
     with running.listen(host, port, token) as listener:
         lists = {"findings": findings_to_decide(findings)} if findings else {}
         if suggestions:
-            lists["suggestions"] = review.suggestions_in(read_data([suggestions]), suggestions)
+            lists[review.SUGGESTIONS] = suggestions_in(read_data([suggestions]), suggestions)
         lines = _lines(logs, text_column, language)
         reviewed = review.Review(Decisions(decisions), lists)
         service = Service(model_path, reviewed, lines, index, device)
@@ -86,7 +87,7 @@ def map_(
         raise DataError(f"The map is a web page, so its name must end in .html, unlike {output}.")
     if logs and index:
         raise DataError("Give --logs or --index, not both.")
-    check_output(output, "map", filter(Path.is_file, logs or ()), force)
+    check_output(output, "map", [path for path in logs or () if path.is_file()], force)
     model = framevec.load(model_path)
     lines = framevec.open_index(index, model) if index else _lines(logs, text_column, language)
     with progress_bars() as progress:
@@ -96,4 +97,6 @@ def map_(
 
 
 def _lines(logs: list[Path] | None, text_column: str | None, language: str | None) -> list[Example]:
-    return read_data(logs, text_column, None, language).flattened() if logs else []
+    from framevec.formats.logs.opening import read_logs
+
+    return list(read_logs(logs, text_column, language)) if logs else []

@@ -6,7 +6,7 @@ from framevec._version import __version__
 from framevec.server.errors import add_error_handlers
 from framevec.server.guard import Guard
 from framevec.server.metrics import MetricsMiddleware
-from framevec.server.routes import operations, page, rasa, v1
+from framevec.server.routes import operations, page, rasa, review, v1
 from framevec.server.schemas import responses
 from framevec.server.service import Service
 
@@ -25,7 +25,7 @@ def create_app(service: Service, token: str | None = None) -> FastAPI:
         redoc_url=None,
     )
     app.state.service = service
-    for routes in (rasa, v1, operations, page):
+    for routes in (rasa, v1, operations, page, review):
         app.include_router(routes.router)
     add_error_handlers(app)
     app.add_middleware(Guard, token=token)

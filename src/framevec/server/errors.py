@@ -9,6 +9,7 @@ from starlette.exceptions import HTTPException
 
 from framevec.data import DataError, FramevecError
 from framevec.server.serialization import Json
+from framevec.tasks.auditing.decisions import StaleDecision
 
 _MAX_FAULTS = 3
 _MAX_MESSAGE_LENGTH = 1000
@@ -42,6 +43,8 @@ async def _handle(request: Request, error: Exception) -> Json:
         case RequestValidationError():
             faults = error.errors()[:_MAX_FAULTS]
             status, message = HTTPStatus.BAD_REQUEST, " ".join(map(_describe, faults))
+        case StaleDecision():
+            status, message = HTTPStatus.CONFLICT, str(error)
         case DataError():
             status, message = HTTPStatus.BAD_REQUEST, str(error)
         case FramevecError() | OSError():

@@ -8,6 +8,9 @@ BATCH = 1000
 """Texts, frames, candidates or hits in one request."""
 SLOTS = 5000
 """In all the frames of one request."""
+SELECTION = 10_000
+"""Texts that the page accepts or dismisses in one step."""
+UNDO_STEPS = 500
 
 OPEN_TEXTS = 4096
 """Being read or waiting for a core, over all requests."""

@@ -1,5 +1,7 @@
 """The state that the routes share."""
 
+import hashlib
+import secrets
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -33,6 +35,13 @@ class Service:
         self.map = MapReloader(logs, self.index)
         self.workers = Workers(usable_cores())
         self.metrics = Metrics(self.model, self.workers)
+        self._run = secrets.token_hex(8)
+
+    def revision(self) -> str:
+        """An id that changes with the model, with the index, and when the server restarts."""
+        version = self.model.current
+        state = self._run, version.id, self.index and self.index.state_with(version)
+        return hashlib.sha256(repr(state).encode()).hexdigest()[:16]
 
 
 async def _service_of(request: Request) -> Service:

@@ -25,7 +25,7 @@ export function apiView() {
       ),
     ];
   });
-  return { element, enter };
+  return { element, enter, update: () => element.querySelector(".operation") || enter() };
 }
 
 function entry({ path, method, description, requestBody, responses }, resolved) {

@@ -30,13 +30,32 @@ export function button(label, onclick, properties = {}) {
   return h("button", { type: "button", onclick, ...properties }, label);
 }
 
+/** A click handler for which the rest of a double click does nothing. */
+export function singleClick(onclick) {
+  return (event) => (event.detail > 1 ? event.preventDefault() : onclick?.(event));
+}
+
+export function submitButton(label, properties) {
+  return h("button", { onclick: singleClick(), ...properties }, label);
+}
+
+/** Keep a form still while `work` runs. If that fails, say why in `problem`, and go on editing. */
+export async function attempt(form, problem, work) {
+  const focused = document.activeElement;
+  fill(problem);
+  form.inert = true;
+  await work().catch((error) => fill(problem, fault(error)));
+  form.inert = false;
+  if (document.activeElement === document.body) focused.focus();
+}
+
 /** Buttons of which one is pressed. `choose` gets the index of the one that is clicked. */
-export function switcher(labels, choose) {
+export function switcher(labels, choose, pressed = 0) {
   const buttons = labels.map((label, index) =>
     button(label, () => {
       buttons.forEach((each, at) => (each.ariaPressed = at === index));
       choose(index);
-    }, { ariaPressed: index === 0 }),
+    }, { ariaPressed: index === pressed }),
   );
   return h("div.switcher", buttons);
 }
@@ -45,8 +64,12 @@ export function fault(error) {
   return h("p.fault", { role: "alert" }, error.message);
 }
 
+export function formatted(count) {
+  return count.toLocaleString("en");
+}
+
 export function counted(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${formatted(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function percent(share) {

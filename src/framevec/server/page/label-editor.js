@@ -1,16 +1,16 @@
 // A form that changes the intent and slots of one text.
 
-import { completing } from "./completion.js";
-import { button, fault, fill, h, textInput } from "./dom.js";
+import { attempt, button, fill, h, submitButton, textInput } from "./dom.js";
+import { withKeys } from "./keys.js";
+import { nameField } from "./name-field.js";
 import { labelOf, utterance } from "./utterance.js";
 
 const HINT = "To add a slot, select its words above, or press “Add a slot” and type them.";
 
-/** `intents` and `labels` are offered as completions. `save` gets `{intent, slots}`. */
-export function labelEditor({ text, intent, slots }, { intents, labels }, save, cancel) {
-  const known = new Map([...labels, ...slots].map((label) => [labelOf(label), label]));
-  const intentInput = Object.assign(textInput("Intent"), { value: intent ?? "" });
-  intentInput.required = intent !== null;
+/** `names` are those to offer, from `namesFor`. `save` gets `{intent, slots}`. */
+export function labelEditor({ text, intent, slots }, names, save, cancel) {
+  const known = new Map([...names.labels, ...slots].map((label) => [labelOf(label), label]));
+  const intentField = nameField("Intent", intent ?? "", names.intents);
   const preview = h("p.preview", { onmouseup: addSelected });
   const list = h("div.slots");
   const problem = h("div");
@@ -18,22 +18,20 @@ export function labelEditor({ text, intent, slots }, { intents, labels }, save, 
   const rows = new Set();
 
   function addRow(span = {}) {
-    const label = Object.assign(textInput("Slot"), { value: span.name ? labelOf(span) : "" });
+    const label = nameField("Slot", span.name ? labelOf(span) : "", names.slots);
     const words = Object.assign(textInput("Words"), { value: covered(text, span) });
-    label.required = words.required = true;
     const row = { label, words, span };
     const remove = () => {
       rows.delete(row);
       line.remove();
-      intentInput.focus();
+      intentField.input.focus();
       redraw();
     };
-    const labelBox = completing(label, offering([...known.keys()]));
-    const line = h("div.slot", labelBox, words, button("Remove", remove));
+    const line = h("div.slot", label.element, words, button("Remove", remove));
     rows.add(row);
     list.append(line);
     redraw();
-    return label;
+    return label.input;
   }
 
   function addSelected() {
@@ -41,34 +39,47 @@ export function labelEditor({ text, intent, slots }, { intents, labels }, save, 
     if (span) addRow(span).focus();
   }
 
-  /** The rows' spans. Words that cannot be placed keep the form from being sent. */
+  /** The rows' spans. A blank name, or words that cannot be placed, keep the form from being sent. */
   function spans() {
-    const isKept = ({ words, span }) => words.value && words.value === covered(text, span);
+    const isKept = ({ words, span }) => words.value.trim() && words.value.trim() === covered(text, span).trim();
     const placed = [];
     for (const row of [...rows].sort((one, other) => Boolean(isKept(other)) - Boolean(isKept(one)))) {
-      const options = isKept(row) ? [row.span] : occurrences(text, row.words.value);
+      const options = isKept(row) ? [row.span] : occurrences(text, row.words.value.trim());
       const isFree = ({ start, end }) => placed.every((span) => end <= span.start || start >= span.end);
       const place = options.find(isFree);
       row.words.setCustomValidity(place ? "" : "Give words of the text that no other slot has.");
-      if (!place) continue;
-      const { name, role, group } = known.get(row.label.value) ?? labelFrom(row.label.value);
-      placed.push({ name, role, group, start: place.start, end: place.end, value: place.value });
+      const { name, role, group } = known.get(row.label.name()) ?? labelFrom(row.label.name());
+      row.label.input.setCustomValidity(name ? "" : "Give the slot a name.");
+      // A synonym's value belongs to its slot's name.
+      const value = name === row.span.name ? place?.value : undefined;
+      if (place) placed.push({ name, role, group, start: place.start, end: place.end, value });
     }
     return placed;
   }
 
   function redraw() {
+    intentField.input.setCustomValidity(intent === null || intentField.name() ? "" : "Give an intent.");
     fill(preview, utterance({ text, slots: spans() }));
   }
 
   function onsubmit(event) {
     event.preventDefault();
-    const edited = { intent: intentInput.value.trim() || null, slots: spans() };
-    save(edited).catch((error) => fill(problem, fault(error)));
+    const fields = [intentField, ...[...rows].map((row) => row.label)];
+    const [doubtful] = fields.filter((field) => !field.confirm());
+    if (doubtful) doubtful.input.focus();
+    else attempt(element, problem, () => save({ intent: intentField.name() || null, slots: spans() }));
   }
 
-  function onkeydown(event) {
+  function onKey(event) {
     if (event.key === "Escape" && !event.isComposing) cancel();
+    else if (event.key === "Enter" && !event.target.closest("input, button, a")) element.requestSubmit();
+    else return false;
+    return true;
+  }
+
+  /** The keys that are typed in a field, which `withKeys` leaves alone. */
+  function onkeydown(event) {
+    if (onKey(event)) event.preventDefault();
   }
 
   slots.forEach(addRow);
@@ -76,27 +87,23 @@ export function labelEditor({ text, intent, slots }, { intents, labels }, save, 
   const element = h("form.editor", { oninput: redraw, onsubmit, onkeydown },
     preview,
     h("h2", "Intent"),
-    completing(intentInput, offering(intents)),
+    intentField.element,
     h("h2", "Slots"),
     list,
     h("p.quiet", HINT),
     problem,
     h("div.toolbar",
       button("Add a slot", () => addRow().focus()),
-      h("button.primary", h("kbd", "Enter"), "Save"),
+      submitButton([h("kbd", "Enter"), "Save"], { className: "primary" }),
       button([h("kbd", "Esc"), "Cancel"], cancel),
     ),
   );
-  return { element, focus: () => intentInput.select() };
-}
-
-function offering(names) {
-  return (typed) => !names.includes(typed) && { names, start: 0 };
+  return { element: withKeys(element, onKey), focus: () => intentField.input.select() };
 }
 
 function labelFrom(typed) {
-  const [, name, role, group] = typed.trim().match(/^(.*?)(?::([^#]+))?(?:#(.+))?$/s);
-  return { name, role, group };
+  const [, name, role, group] = typed.match(/^(.*?)(?::([^#]*))?(?:#(.*))?$/s);
+  return { name: name.trim(), role: role?.trim() || undefined, group: group?.trim() || undefined };
 }
 
 const codePoints = (text) => [...text].length;

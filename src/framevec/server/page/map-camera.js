@@ -1,7 +1,7 @@
 // Which part of the map is on the screen.
 
 const MARGIN = 56;
-const [LEAST_ZOOM, MOST_ZOOM] = [0.5, 500];
+const [MIN_ZOOM, MAX_ZOOM] = [0.5, 500];
 
 export class Camera {
   width = 0;
@@ -21,7 +21,7 @@ export class Camera {
 
   /** Pixels to a unit of the map. */
   get scale() {
-    const room = (side) => Math.max(side - 2 * MARGIN, 1);
+    const room = (side) => Math.max(side - 2 * MARGIN, 0.8 * side, 1);
     return this.zoom * Math.min(room(this.width) / this.extent.x, room(this.height) / this.extent.y);
   }
 
@@ -42,7 +42,7 @@ export class Camera {
   /** Zoom so that what is under `pixel` stays there. */
   zoomBy(factor, pixel = { x: this.width / 2, y: this.height / 2 }) {
     const held = this.toMap(pixel);
-    this.zoom = Math.min(Math.max(this.zoom * factor, LEAST_ZOOM), MOST_ZOOM);
+    this.zoom = Math.min(Math.max(this.zoom * factor, MIN_ZOOM), MAX_ZOOM);
     const moved = this.toScreen(held);
     this.pan(pixel.x - moved.x, pixel.y - moved.y);
   }

@@ -2,7 +2,10 @@
 
 import { colourOf } from "./colours.js";
 
-const [LEAST_RADIUS, MOST_RADIUS] = [1.2, 5];
+/** Any smaller, and a ring could not be told from a dot. */
+const MIN_RADIUS = 2.8;
+const MAX_RADIUS = 5;
+const RING_WIDTH = 1.1;
 const FAINT = 0.14;
 
 export class Dots {
@@ -24,32 +27,45 @@ export class Dots {
     if (this.#image?.width !== width || this.#image.height !== height) {
       this.#image = context.createImageData(width, height);
     }
-    const pixels = new Uint32Array(this.#image.data.buffer).fill(packed(background));
+    const paper = packed(background);
+    const pixels = new Uint32Array(this.#image.data.buffer).fill(paper);
     const density = width / camera.width;
     const visible = this.#project(camera, density, width, height);
-    // Dots shrink as more come into view, which also bounds the pixels to paint.
     const spacing = Math.sqrt((camera.width * camera.height) / visible.length);
-    const radius = Math.min(Math.max(spacing / 7, LEAST_RADIUS), MOST_RADIUS);
+    const radius = Math.min(Math.max(spacing / 7, MIN_RADIUS), MAX_RADIUS) * density;
+    const hole = radius - RING_WIDTH * density;
+    const inside = stamp(hole, 0, 1, width);
     for (const isFaint of chosen ? [true, false] : [false]) {
       const opacity = isFaint ? FAINT : 0.9;
-      const disc = stamp(radius * density, 0, opacity, width);
-      const ring = radius > 2.5
-        ? stamp(radius * density, (radius - 1.3) * density, opacity, width)
-        : stamp(radius * density, 0, opacity * 0.55, width);
-      for (const row of visible) {
-        if (chosen && Boolean(chosen[row]) === isFaint) continue;
+      const [disc, ring] = [stamp(radius, 0, opacity, width), stamp(radius, hole, opacity, width)];
+      const rows = chosen ? visible.filter((row) => Boolean(chosen[row]) !== isFaint) : visible;
+      for (const row of this.#thinned(rows, hole, width, height)) {
         const at = this.lines[row] * width + this.columns[row];
+        // A ring covers those under it, or a crowd of them would look like dots.
+        if (this.points.isLog(row)) press(pixels, at, inside, paper);
         press(pixels, at, this.points.isLog(row) ? ring : disc, this.colours[row]);
       }
     }
     context.putImageData(this.#image, 0, 0);
   }
 
+  /** One log line for each square of this side, which bounds the pixels to paint, and all examples. */
+  #thinned(rows, side, width, height) {
+    const across = Math.ceil(width / side);
+    const taken = new Uint8Array(across * Math.ceil(height / side));
+    return rows.filter((row) => {
+      const square = Math.floor(this.lines[row] / side) * across + Math.floor(this.columns[row] / side);
+      const isFirst = !taken[square];
+      taken[square] = 1;
+      return isFirst || !this.points.isLog(row);
+    });
+  }
+
   /** The rows in view, log lines first so that examples lie on top. */
   #project(camera, density, width, height) {
     const { x, y, count } = this.points;
     const [origin, scale] = [camera.toScreen({ x: 0, y: 0 }), camera.scale];
-    const edge = Math.ceil(MOST_RADIUS * density) + 1;
+    const edge = Math.ceil(MAX_RADIUS * density) + 1;
     const visible = [];
     for (let row = count - 1; row >= 0; row--) {
       const column = (this.columns[row] = (origin.x + x[row] * scale) * density);

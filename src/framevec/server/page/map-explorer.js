@@ -1,35 +1,26 @@
 // The map with its tools, legend and selection. It needs no server.
 
 import { colourIntents } from "./colours.js";
-import { button, counted, fill, h, styled } from "./dom.js";
+import { button, fill, h, styled } from "./dom.js";
 import { MapCanvas } from "./map-canvas.js";
 import { followGestures, ZOOM_STEP } from "./map-gestures.js";
 import { Points } from "./map-points.js";
-import { intentChip, utterance } from "./utterance.js";
+import { SelectionPanel } from "./map-selection.js";
 
-const HOVER_REACH = 12;
-const LISTED = 200;
-const HINT = "Scroll to zoom · drag to move · Shift and drag to lasso";
+const HINT = "Scroll to zoom · drag to move · Shift and drag to add to the selection";
 
-/** `extras` go at the top of the side panel. */
-export function mapExplorer(columns, ...extras) {
+/** `extras` go at the top of the side panel. The other options are those of `SelectionPanel`. */
+export function mapExplorer(columns, { extras, intents, accept } = {}) {
   const points = new Points(columns);
-  const intents = points.groups.map((group) => group.intent).filter((intent) => intent !== null);
-  colourIntents(intents);
+  colourIntents(points.names);
   const canvas = new MapCanvas(points);
   const { camera } = canvas;
   const tooltip = h("div.tooltip", { role: "tooltip", hidden: true });
-  const panel = h("div.panel");
+  intents ??= () => ({ offered: points.names, trained: points.names });
+  const panel = new SelectionPanel(canvas, { intents, accept });
   let hovered = null;
 
-  const chip = (intent) => intentChip(intent, intents.length ? "out of scope" : "no intent");
-  const described = (row) => [
-    utterance({ text: points.texts[row] }),
-    h("p", chip(points.intents[row]), points.isLog(row) && h("span.badge", "log")),
-  ];
-
-  function hover(pixel) {
-    const row = pixel && points.nearest(camera.toMap(pixel), HOVER_REACH / camera.scale);
+  function hover(row) {
     if (row === hovered) return;
     canvas.update({ hovered: (hovered = row) });
     tooltip.hidden = row === null;
@@ -37,45 +28,7 @@ export function mapExplorer(columns, ...extras) {
     const { x, y } = camera.toScreen(points.placeOf(row));
     const away = (at, side) => (at > side / 2 ? "calc(-100% - 12px)" : "12px");
     const translate = `${away(x, camera.width)} ${away(y, camera.height)}`;
-    fill(tooltip, described(row), points.sources[row] && h("p.quiet", points.sources[row]));
-    styled(tooltip, { left: `${x}px`, top: `${y}px`, translate });
-  }
-
-  function select(rows) {
-    const chosen = new Uint8Array(points.count);
-    for (const row of rows) chosen[row] = 1;
-    canvas.update({ chosen: rows.length ? chosen : null });
-    fill(panel, rows.length ? selection(rows) : legend()).scrollTop = 0;
-  }
-
-  function legend() {
-    const logs = points.count - points.examples;
-    const entry = ({ intent, rows }) =>
-      button([chip(intent), h("span.figure", rows.length.toLocaleString("en"))], () => select(rows));
-    return [
-      h("p.quiet",
-        `● ${counted(points.examples, "example")}`,
-        logs > 0 && `   ○ ${counted(logs, "log line")}`,
-      ),
-      h("div.legend", points.groups.map(entry)),
-    ];
-  }
-
-  function selection(rows) {
-    const entry = (row) =>
-      h("li", {
-        onpointerenter: () => canvas.update({ hovered: row }),
-        onpointerleave: () => canvas.update({ hovered: null }),
-      }, described(row));
-    return [
-      h("div.toolbar",
-        h("strong", `${rows.length.toLocaleString("en")} selected`),
-        button("Save", () => download(points, rows), { title: "Save their texts as JSON Lines" }),
-        button("Clear", () => select([])),
-      ),
-      h("ol.selection", rows.slice(0, LISTED).map(entry)),
-      rows.length > LISTED && h("p.quiet", `The first ${LISTED} are listed. Save has them all.`),
-    ];
+    styled(fill(tooltip, panel.describe(row)), { left: `${x}px`, top: `${y}px`, translate });
   }
 
   const moving = (move) => () => {
@@ -90,21 +43,8 @@ export function mapExplorer(columns, ...extras) {
     button("Fit", moving(() => camera.fit())),
     lasso,
   );
-  followGestures(canvas, { wantsLasso, hover, enclose: (polygon) => select(points.within(polygon)) });
-  select([]);
+  followGestures(canvas, { wantsLasso, hover, panel });
 
   const picture = h("div.picture", canvas.element, tools, h("p.hint.quiet", HINT), tooltip);
-  return { element: h("div.map", picture, h("aside", extras, panel)), canvas };
-}
-
-/** A log line's intent is the model's guess, so it is not saved as a label. */
-function download(points, rows) {
-  const record = (row) => ({
-    text: points.texts[row],
-    intent: points.isLog(row) ? null : points.intents[row],
-  });
-  const lines = rows.map((row) => `${JSON.stringify(record(row))}\n`);
-  const href = URL.createObjectURL(new Blob(lines, { type: "application/jsonl" }));
-  h("a", { href, download: "selection.jsonl" }).click();
-  URL.revokeObjectURL(href);
+  return { element: h("div.map", picture, h("aside", extras, panel.element)), canvas, panel };
 }

@@ -1,39 +1,47 @@
 // The pointer and the keys on the map: pan, zoom, hover and lasso.
 
+import { withKeys } from "./keys.js";
+
 const KEY_PAN = 60;
-const LASSO_STEP = 4;
+/** A pointer that moves by fewer pixels has not moved. */
+const SLOP = 4;
+const REACH = { mouse: 12, touch: 24 };
 export const ZOOM_STEP = 1.5;
 
-/** `hover` gets a pixel or null, and `enclose` a polygon on the map, empty after a click. */
-export function followGestures(canvas, { wantsLasso, hover, enclose }) {
-  const { element, camera } = canvas;
+/** `hover` gets the row that is pointed at, or null. What is lassoed is added to `panel`. */
+export function followGestures(canvas, { wantsLasso, hover, panel }) {
+  const { element, camera, points } = canvas;
   const pixelOf = (event) => ({ x: event.offsetX, y: event.offsetY });
+  const rowAt = (event) =>
+    points.nearest(camera.toMap(pixelOf(event)), (REACH[event.pointerType] ?? REACH.mouse) / camera.scale);
   let drag = null;
 
   element.onpointerdown = (event) => {
     if (event.button !== 0) return;
     element.setPointerCapture(event.pointerId);
-    drag = { last: pixelOf(event), lasso: event.shiftKey || wantsLasso() ? [] : null };
-    drag.lasso?.push(camera.toMap(drag.last));
-    hover(pixelOf(event));
+    const lasso = event.shiftKey || wantsLasso() ? [camera.toMap(pixelOf(event))] : null;
+    drag = { last: pixelOf(event), row: rowAt(event), lasso, hasMoved: false };
+    hover(drag.row);
   };
   element.onpointermove = (event) => {
+    if (!drag) return hover(rowAt(event));
     const pixel = pixelOf(event);
-    hover(drag ? null : pixel);
-    if (!drag) return;
     const [right, down] = [pixel.x - drag.last.x, pixel.y - drag.last.y];
-    if (!drag.lasso) camera.pan(right, down);
-    else if (Math.hypot(right, down) < LASSO_STEP) return;
-    drag.lasso?.push(camera.toMap(pixel));
-    drag.last = pixel;
+    if ((drag.lasso || !drag.hasMoved) && Math.hypot(right, down) < SLOP) return;
+    if (drag.lasso) drag.lasso.push(camera.toMap(pixel));
+    else camera.pan(right, down);
+    Object.assign(drag, { last: pixel, hasMoved: true });
+    hover(null);
     canvas.update({ lasso: drag.lasso ?? [] });
   };
   element.onlostpointercapture = () => {
-    if (drag?.lasso) enclose(drag.lasso);
+    if (drag?.lasso && drag.hasMoved) panel.add(points.within(drag.lasso));
+    else if (drag?.lasso && drag.row !== null) panel.add([drag.row]);
     drag = null;
     canvas.update({ lasso: [] });
   };
-  element.onpointerleave = () => hover(null);
+  // A finger leaves as soon as it is lifted, and what it has tapped should stay on show.
+  element.onpointerleave = (event) => event.pointerType === "touch" || hover(null);
 
   function zoom(event, factor) {
     event.preventDefault();
@@ -54,12 +62,13 @@ export function followGestures(canvas, { wantsLasso, hover, enclose }) {
     ArrowRight: () => camera.pan(-KEY_PAN, 0),
     ArrowUp: () => camera.pan(0, KEY_PAN),
     ArrowDown: () => camera.pan(0, -KEY_PAN),
-    Escape: () => enclose([]),
+    Escape: () => panel.clear(),
   };
-  element.onkeydown = (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || !(event.key in keys)) return;
-    event.preventDefault();
-    keys[event.key]();
+  withKeys(element, ({ key }) => {
+    if (!(key in keys)) return false;
+    keys[key]();
+    hover(null);
     canvas.update();
-  };
+    return true;
+  });
 }

@@ -1,18 +1,26 @@
 // The points of a map, and questions about where they lie.
 
 export class Points {
-  constructor({ examples, x, y, texts, intents, sources }) {
-    Object.assign(this, { examples, texts, intents, sources, count: texts.length });
+  constructor({ examples, x, y, texts, intents, slots, sources }) {
+    Object.assign(this, { examples, texts, intents, slots, sources, count: texts.length });
     [this.x, this.y] = [Float32Array.from(x), Float32Array.from(y)];
     const rows = Map.groupBy(texts.keys(), (row) => intents[row]);
-    /** Each intent with its rows, the largest first. */
-    this.groups = [...rows]
-      .map(([intent, members]) => ({ intent, rows: members, centre: this.#centre(members) }))
-      .sort((one, other) => other.rows.length - one.rows.length);
+    const group = ([intent, members]) => {
+      const logs = members.filter((row) => this.isLog(row)).length;
+      return { intent, rows: members, logs, centre: this.#centre(members) };
+    };
+    /** Each intent with its rows, and how many of those are log lines. The largest comes first. */
+    this.groups = [...rows].map(group).sort((one, other) => other.rows.length - one.rows.length);
+    this.names = [...rows.keys()].filter((intent) => intent !== null);
   }
 
   isLog(row) {
     return row >= this.examples;
+  }
+
+  /** What a point is known by in another drawing. */
+  keyOf(row) {
+    return `${this.isLog(row)} ${this.texts[row]}`;
   }
 
   /** The row nearest to a place, or null if none is within reach. */

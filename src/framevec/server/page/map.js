@@ -1,6 +1,7 @@
-// Map: fetches the points of the model being served, and puts queries among them.
+// Map: fetches the points of what is being served, puts queries among them, and labels selections.
 
-import { fault, fill, h, textInput } from "./dom.js";
+import { decide, lastStep, loadOverview, namesFor, overview, summaryOf, undo } from "./decisions.js";
+import { button, fault, fill, formatted, h, singleClick, textInput } from "./dom.js";
 import { mapExplorer } from "./map-explorer.js";
 import { ask, refresher } from "./server.js";
 
@@ -9,14 +10,16 @@ const POLL_MILLISECONDS = 400;
 export function mapView(shared) {
   const element = h("div.whole");
   const input = textInput("Query", "Put a text on the map");
-  const note = h("div", { role: "status" });
-  let [modelId, canvas, isLoading] = [null, null, false];
+  const [note, status] = [h("div"), h("div.status")];
+  let [drawn, explorer, isLoading] = [null, null, false];
 
   const locate = refresher(note, async () => {
     const { query } = shared;
-    const place = query && (await ask(`ui/map/${modelId}`, query).catch(reloadIfStale));
-    if (place) canvas.camera.reveal(place);
-    canvas.update({ queries: place ? [{ ...place, label: query.text ?? query.frame }] : [] });
+    explorer.canvas.update({ queries: [] });
+    const place = query && (await ask(`ui/map/${drawn.revision}`, query).catch(reloadIfStale));
+    if (!place) return;
+    explorer.canvas.camera.reveal(place);
+    explorer.canvas.update({ queries: [{ ...place, label: query.text ?? query.frame }] });
   });
   input.oninput = () => {
     shared.query = input.value.trim() ? { text: input.value } : null;
@@ -28,30 +31,60 @@ export function mapView(shared) {
     load();
   }
 
+  async function accept(rows, intent) {
+    if (rows.length > drawn.max_selection) throw new Error(`Accept at most ${formatted(drawn.max_selection)} texts at once.`);
+    const describe = (records) => ({ summary: summaryOf(records, rows.length, intent) });
+    const { step } = await decide(`ui/map/${drawn.revision}/label`, { rows, intent }, describe);
+    const { panel } = explorer;
+    const undone = () => {
+      fill(status, h("span", { role: "status" }, `Undone: ${step.summary}`));
+      if (panel === explorer.panel) panel.add(rows);
+    };
+    const undoing = singleClick(() => undo().then(undone, (error) => fill(status, fault(error))));
+    panel.clear();
+    fill(status,
+      h("span", { role: "status" }, step.summary),
+      lastStep() === step && button("Undo", undoing),
+      h("p.quiet", "To apply it: ", h("code", overview.command)),
+    );
+  }
+
+  /** An earlier map stays on show, with its selection, until the new one is ready. */
   async function load() {
     if (isLoading) return;
     isLoading = true;
     try {
       let answer;
       while ((answer = await ask("ui/map")).stage) {
-        fill(element, h("label.waiting", answer.stage, h("progress", { value: answer.share })));
+        const stage = explorer ? `Redrawing. ${answer.stage}` : answer.stage;
+        fill(explorer ? note : element, h("label.waiting", stage, h("progress", { value: answer.share })));
         await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
       }
-      const explorer = mapExplorer(answer, input, note);
-      [modelId, canvas] = [answer.model_id, explorer.canvas];
+      const [earlier, wasTyping] = [explorer, document.activeElement === input];
+      const intents = () => namesFor(shared.model).intents;
+      [drawn, explorer] = [answer, mapExplorer(answer, { extras: [input, note, status], intents, accept })];
+      if (earlier) explorer.panel.inherit(earlier.panel);
       fill(element, explorer.element);
+      if (wasTyping) input.focus();
       locate();
     } catch (error) {
-      fill(element, fault(error));
+      fill(explorer ? note : element, fault(error));
     }
     isLoading = false;
   }
 
   function enter() {
     input.value = shared.query?.text ?? shared.query?.frame ?? "";
-    if (modelId === shared.model.model_id) locate();
+    fill(status);
+    update();
+  }
+
+  async function update() {
+    status.querySelector(".fault")?.remove();
+    await loadOverview().catch((error) => fill(status, fault(error)));
+    if (drawn?.revision === shared.revision) locate();
     else load();
   }
 
-  return { element, enter };
+  return { element, enter, update };
 }

@@ -3,7 +3,13 @@
 import { counted, h, percent } from "./dom.js";
 import { hitList, intentChip, placeOf, utterance } from "./utterance.js";
 
-const STATES = { accept: ["✓", "accepted"], dismiss: ["✕", "dismissed"] };
+/** The sign and the name of each state of an item. */
+export const STATES = {
+  open: ["", "open"],
+  accept: ["✓", "accepted"],
+  dismiss: ["✕", "dismissed"],
+  applied: ["✓", "applied"],
+};
 
 /** What would be done: the reviewer's edit if there is one, or else the file's suggestion. */
 export function proposalOf(item) {
@@ -11,8 +17,9 @@ export function proposalOf(item) {
 }
 
 export function queueRow(item) {
-  const [sign, state] = STATES[item.decided?.decision] ?? ["", "open"];
+  const [sign, state] = STATES[item.decided?.decision ?? "open"];
   return [
+    h("span.figure.row", item.row + 1),
     h(`span.state.${state}`, { role: "img", ariaLabel: state }, sign),
     h("span.text", { dir: "auto" }, item.text),
     item.kind === "label" ? intentChip(proposalOf(item).intent) : h("span.badge", item.kind),

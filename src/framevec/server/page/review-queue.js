@@ -1,57 +1,52 @@
-// One list under review: a page of it at a time, the place in it, and its decisions.
+// One list under review: its filter, a page of it at a time, and the place in it.
 
+import { decide } from "./decisions.js";
 import { ask } from "./server.js";
 
+const VERBS = { accept: "Accepted", dismiss: "Dismissed", reopen: "Reopened" };
+
 export class Queue {
+  filter = { text: "", state: "", category: "" };
   page = null;
-  at = 0;
-  #decided = [];
+  /** The current item's row in the whole list. */
+  at = null;
 
   constructor(name) {
     this.name = name;
   }
 
   get item() {
-    return this.page.items[this.at - this.page.start];
+    return this.page.items.find((item) => item.row === this.at);
   }
 
-  /** Fetch the list again. The first time, go to the first item that is still open. */
-  async open() {
-    const isFirst = !this.page;
-    await this.#fetch(this.page?.start);
-    const open = this.page.items.findIndex((item) => !item.decided);
-    if (isFirst) this.at = this.page.start + Math.max(open, 0);
+  /** Fetch the page around `row`, or around the first undecided item from there on. */
+  async load(row = this.at ?? 0, seekOpen = !this.page) {
+    const query = new URLSearchParams({ ...this.filter, row, seek_open: seekOpen });
+    this.page = await ask(`ui/review/${this.name}?${query}`);
+    this.at = this.page.at;
   }
 
-  async go(place) {
-    const at = Math.max(Math.min(place, this.page.total - 1), 0);
-    const start = at - (at % this.page.size);
-    if (start !== this.page.start) await this.#fetch(start);
-    this.at = at;
+  /** Go up or down by some items, but no further than the nearest one of another page. */
+  async move(count) {
+    const { items, previous, next } = this.page;
+    const index = items.indexOf(this.item) + count;
+    const [beyond, end] = count < 0 ? [previous, items[0]] : [next, items.at(-1)];
+    if (items[index] || beyond === null) this.at = (items[index] ?? end).row;
+    else await this.load(beyond);
   }
 
-  /** Save a decision on the current item, and go on to the next. */
+  /** Save a decision on the current item. If another tab has been quicker, show what that did. */
   async decide(decision, labels) {
-    await this.#save(decision, labels);
-    this.#decided.push(this.at);
-    await this.go(this.at + 1);
-  }
-
-  /** Take back the current item's decision or, if it has none, the latest one. */
-  async undo() {
-    if (!this.item.decided) await this.go(this.#decided.at(-1) ?? this.at);
-    await this.#save("undo");
-    this.#decided = this.#decided.filter((at) => at !== this.at);
-  }
-
-  async #save(decision, labels) {
     const { item } = this;
-    const { decided } = await ask("ui/review", { id: item.id, decision, labels });
-    this.page.open += Boolean(item.decided) - Boolean(decided);
-    item.decided = decided;
-  }
-
-  async #fetch(start) {
-    this.page = await ask(`ui/review/${this.name}${start === undefined ? "" : `?start=${start}`}`);
+    const as = labels?.intent ? ` as ${labels.intent}` : "";
+    const describe = () => ({ summary: `${VERBS[decision]} “${item.text}”${as}.`, pane: this.name, place: item.row });
+    const body = { id: item.id, decision, labels, seen: item.decided };
+    const { step, records } = await decide("ui/review", body, describe).catch(async (error) => {
+      if (error.status === 409) await this.load();
+      throw error;
+    });
+    this.page.open += Boolean(item.decided) - Boolean(records[item.id]);
+    item.decided = records[item.id];
+    return step;
   }
 }

@@ -22,6 +22,7 @@ export function searchView(shared) {
 
   const refresh = refresher(result, async () => {
     const value = input.value.trim();
+    shared.query = null;
     if (!value) return h("p.quiet", HINTS[mode]);
     const query = { [mode]: mode === "frame" ? closed(value) : value };
     try {
@@ -30,7 +31,7 @@ export function searchView(shared) {
       return [h("h2", HEADINGS[among], h("a", { href: "#map" }, "On the map")), hitList(hits)];
     } catch (error) {
       // Half of a name is no fault while its completions are on offer.
-      if (error.status === 400 && input.ariaExpanded === "true") return [...result.children];
+      if (error.status === 400 && input.ariaExpanded === "true") return h("p.quiet", HINTS.frame);
       throw error;
     }
   });
@@ -46,15 +47,19 @@ export function searchView(shared) {
     among = Object.keys(HEADINGS)[index];
     enter();
   });
-  const box = completing(input, (before) => mode === "frame" && namesAt(before, shared.model));
+  const box = completing(input, (before, after) => mode === "frame" && namesAt(before, after, shared.model));
 
   function enter() {
     input.focus();
+    update();
+  }
+
+  function update() {
+    places.hidden = !shared.model.has_index;
     refresh();
   }
 
-  const prompt = h("div.prompt", modes, box, shared.model.has_index && places);
-  return { element: h("div.view", prompt, result), enter };
+  return { element: h("div.view", h("div.prompt", modes, box, places), result), enter, update };
 }
 
 /** A frame sentence that is still being typed, ended so that it can be read. */
@@ -63,10 +68,12 @@ function closed(sentence) {
   return isOpen ? `${sentence.replace(/[\s,=]+$/, "")})` : sentence;
 }
 
-function namesAt(before, model) {
+/** The names that may replace the one around the caret. An intent brings its "(" with it. */
+function namesAt(before, after, model) {
   const spelled = (names) => names.map((name) => name.spelled);
+  const endAt = (rest) => before.length + after.match(rest)[0].length;
   const unquoted = before.replace(/"(?:[^"\\]|\\.)*"?/g, (quoted) => "_".repeat(quoted.length));
-  if (!unquoted.includes("(")) return { names: spelled(model.intents), start: 0, ending: "(" };
+  if (!unquoted.includes("(")) return { names: spelled(model.intents), start: 0, end: endAt(/^[^(]*\(?/), ending: "(" };
   const name = unquoted.match(/[(,]\s*([^(),=]*)$/)?.[1];
-  return name !== undefined && { names: spelled(model.slots), start: before.length - name.length };
+  return name !== undefined && { names: spelled(model.slots), start: before.length - name.length, end: endAt(/^[^(),=]*/) };
 }

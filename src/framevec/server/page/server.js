@@ -1,6 +1,9 @@
 // Calls to the server, with its token if it has one.
 
-import { fault, fill } from "./dom.js";
+import { fault, fill, h } from "./dom.js";
+
+const TIMEOUT_MILLISECONDS = 20_000;
+const PATIENCE_MILLISECONDS = 500;
 
 let signingIn = null;
 
@@ -8,9 +11,11 @@ let signingIn = null;
 export async function send(path, body) {
   const token = sessionStorage.getItem("token");
   const headers = token ? { Authorization: `Bearer ${token}` } : {};
-  const response = await fetch(path, { method: body ? "POST" : "GET", headers, body }).catch(() => {
-    throw new Error("The server does not answer. Is it still running?");
-  });
+  const waiting = new AbortController();
+  const timer = setTimeout(() => waiting.abort(), TIMEOUT_MILLISECONDS);
+  const response = await fetch(path, { method: body ? "POST" : "GET", headers, body, signal: waiting.signal })
+    .catch(() => Promise.reject(new Error("The server does not answer. Is it still running?")))
+    .finally(() => clearTimeout(timer));
   if (response.status !== 401) return response;
   await (signingIn ??= signIn(token !== null).finally(() => (signingIn = null)));
   return send(path, body);
@@ -18,12 +23,19 @@ export async function send(path, body) {
 
 export async function ask(path, question) {
   const response = await send(path, question && JSON.stringify(question));
-  const answer = await response.json();
-  if (!response.ok) throw Object.assign(new Error(answer.message), { status: response.status });
-  return answer;
+  const { ok, status, statusText } = response;
+  const answer = await response.json().catch(() => null);
+  if (ok && answer) return answer;
+  const isOurs = answer?.status === "failure";
+  const reply = `${status} ${statusText}`.trim();
+  const message = isOurs ? answer.message : `The server does not answer: a proxy replied instead (${reply}).`;
+  throw Object.assign(new Error(message), { status });
 }
 
-/** A function that refills `element` from `render`, one call at a time, ending on the latest. */
+/**
+ * A function that refills `element` from `render`, one call at a time, ending on the latest.
+ * An old answer stays only for as long as it takes to avoid a flicker.
+ */
 export function refresher(element, render) {
   let isRunning = false;
   let isOutdated = false;
@@ -33,7 +45,9 @@ export function refresher(element, render) {
     isRunning = true;
     while (isOutdated) {
       isOutdated = false;
+      const timer = setTimeout(() => fill(element, h("p.quiet", "Waiting for the server…")), PATIENCE_MILLISECONDS);
       fill(element, await render().catch(fault));
+      clearTimeout(timer);
     }
     isRunning = false;
   };

@@ -52,7 +52,7 @@ export function tryView(shared) {
     refresh();
   }
 
-  return { element: h("div.view", h("div.prompt", input), result), enter };
+  return { element: h("div.view", h("div.prompt", input), result), enter, update: refresh };
 }
 
 function verdict(parse, model) {

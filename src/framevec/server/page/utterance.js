@@ -34,9 +34,11 @@ export function placeOf(source) {
 
 export function hitList(hits) {
   const row = (hit) =>
-    h("li", { title: placeOf(hit.source) ?? "" },
-      utterance(hit),
-      hit.count && h("span.figure.place", placeOf(hit.source), hit.count > 1 && ` ×${hit.count}`),
+    h("li",
+      h("div.said",
+        utterance(hit),
+        h("span.figure.place", placeOf(hit.source), hit.count > 1 && ` ×${hit.count}`),
+      ),
       hit.in_scope === false ? intentChip(null, "out of scope") : intentChip(hit.intent),
       hit.score > 0 && h("span.figure", { title: "Cosine to the query" }, hit.score.toFixed(2)),
     );

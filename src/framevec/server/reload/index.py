@@ -16,14 +16,14 @@ class IndexReloader:
 
     def __init__(self, path: Path, version: Version) -> None:
         self._path, self._lock = path, threading.Lock()
-        self._state = self._state_with(version)
+        self._state = self.state_with(version)
         self._index: Index | str = Index(path, version.model)
         """The index, or the reason why it cannot be opened."""
 
     def of(self, version: Version) -> Index:
         """The index for this version of the model. Raises 409 if they do not fit."""
         with self._lock:
-            if (state := self._state_with(version)) != self._state:
+            if (state := self.state_with(version)) != self._state:
                 try:
                     self._index = Index(self._path, version.model)
                 except (ModelError, OSError) as error:
@@ -33,7 +33,8 @@ class IndexReloader:
                 raise HTTPException(HTTPStatus.CONFLICT, self._index)
             return self._index
 
-    def _state_with(self, version: Version) -> object:
+    def state_with(self, version: Version) -> object:
+        """A value that changes whenever the index must be opened again."""
         # The vectors and the table's journal change while lines are added, before they commit.
         states = file_states(self._path).items()
         return version.id, {name: s for name, s in states if name.endswith((".sqlite", ".faiss"))}

@@ -1,4 +1,4 @@
-"""The map of the version being served, drawn in the background when it is first asked for."""
+"""The map of what is being served, drawn in the background when it is first asked for."""
 
 import logging
 import threading
@@ -18,7 +18,9 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Drawing:
-    model_id: str
+    """A map, or the progress towards one."""
+
+    revision: str
     stage: str = "Starting"
     share: float = 0.0
     map: Map | None = None
@@ -30,17 +32,21 @@ class _Superseded(Exception):
 
 
 class MapReloader:
+    """Keeps the latest drawing. An older one that is under way stops."""
+
     def __init__(self, logs: Sequence[Example], index: IndexReloader | None = None) -> None:
         self._logs, self._index = logs, index
         self._latest = Drawing("")
 
-    def of(self, version: Version) -> Drawing:
-        if self._latest.model_id != version.id:
-            self._latest = Drawing(version.id)
+    def of(self, version: Version, revision: str) -> Drawing:
+        """The drawing for the service's `revision`, which is started if it is new."""
+        if self._latest.revision != revision:
+            self._latest = Drawing(revision)
             threading.Thread(target=self._draw, args=(version, self._latest), daemon=True).start()
         return self._latest
 
-    def abandon(self) -> None:
+    def cancel(self) -> None:
+        """Stop the drawing that is under way."""
         self._latest = Drawing("")
 
     def _lines(self, version: Version) -> Sequence[Example] | Index:

@@ -1,18 +1,20 @@
-"""The page, and the URLs that only it calls."""
+"""The page, and the URLs of its map."""
 
 from http import HTTPStatus
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Query
+from fastapi import APIRouter, Depends, HTTPException
 from fastapi.responses import RedirectResponse, Response
 
-from framevec.data import Span
-from framevec.server import assets
+from framevec.data import DataError
+from framevec.server import assets, limits
 from framevec.server.access import ASSETS
 from framevec.server.schemas import requests
+from framevec.server.schemas.page import Selection
 from framevec.server.serialization import Json
 from framevec.server.service import AppService
 from framevec.server.workers import size_of
+from framevec.tasks.discovery.map import Map
 
 router = APIRouter(include_in_schema=False)
 
@@ -34,48 +36,44 @@ async def asset(name: str) -> Response:
     return Response(assets.by_name()[name], media_type=assets.media_type(name))
 
 
+@router.get("/ui/revision")
+async def current_revision(service: AppService) -> Json:
+    return Json({"revision": service.revision()})
+
+
 @router.get("/ui/map")
 async def points(service: AppService) -> Json:
-    drawing = service.map.of(service.model.current)
+    drawing = service.map.of(service.model.current, service.revision())
     if drawing.has_failed:
         message = "The map could not be drawn. See the server's log."
         raise HTTPException(HTTPStatus.INTERNAL_SERVER_ERROR, message)
     if (drawn := drawing.map) is None:
         return Json({"stage": drawing.stage, "share": drawing.share}, HTTPStatus.ACCEPTED)
-    return await service.workers.run(lambda: Json(drawn.to_json() | {"model_id": drawing.model_id}))
+    named = {"revision": drawing.revision, "max_selection": limits.SELECTION}
+    return await service.workers.run(lambda: Json(drawn.to_json() | named), len(drawn.points))
 
 
-@router.post("/ui/map/{model_id}")
-async def locate(model_id: str, body: requests.Query, service: AppService) -> Json:
-    version = service.model.current
-    if model_id != version.id or (drawn := service.map.of(version).map) is None:
-        raise HTTPException(HTTPStatus.CONFLICT, "That is not the map of the model being served.")
-    size = size_of(body.text or body.frame)
-    x, y = await service.workers.run(lambda: drawn.locate(version.model.encode(body.query())), size)
+async def _map_of(revision: str, service: AppService) -> Map:
+    drawing = service.map.of(service.model.current, service.revision())
+    if drawing.revision != revision or drawing.map is None:
+        raise HTTPException(HTTPStatus.CONFLICT, "The map is being redrawn. Try again after that.")
+    return drawing.map
+
+
+CurrentMap = Annotated[Map, Depends(_map_of)]
+
+
+@router.post("/ui/map/{revision}")
+async def locate(body: requests.Query, drawn: CurrentMap, service: AppService) -> Json:
+    model, size = service.model.current.model, size_of(body.text or body.frame)
+    x, y = await service.workers.run(lambda: drawn.locate(model.encode(body.query())), size)
     return Json({"x": x, "y": y})
 
 
-@router.get("/ui/review")
-async def lists(service: AppService) -> Json:
-    review = service.review
-    return Json({"lists": list(review.lists), "decisions": str(review.decisions.path)})
-
-
-# The next two wait on files, so FastAPI runs them in its own threads.
-@router.get("/ui/review/{name}")
-def items(name: str, service: AppService, start: Annotated[int | None, Query(ge=0)] = None) -> Json:
-    return Json(service.review.page(name, start))
-
-
-@router.post("/ui/review")
-def decide(verdict: requests.Verdict, service: AppService) -> Json:
-    review, labels = service.review, verdict.labels
-    if verdict.decision == "undo":
-        review.undo(verdict.id)
-    elif verdict.decision == "dismiss":
-        review.dismiss(verdict.id)
-    elif labels is None:
-        review.accept(verdict.id)
-    else:
-        review.amend(verdict.id, labels.intent, [Span(**dict(slot)) for slot in labels.slots])
-    return Json({"decided": review.decisions.all().get(verdict.id)})
+@router.post("/ui/map/{revision}/label")
+def label(body: Selection, drawn: CurrentMap, service: AppService) -> Json:
+    if max(body.rows, default=0) >= len(drawn.points):
+        raise DataError(f"The map has only {len(drawn.points):,} points.")
+    lines = [drawn.points[row] for row in body.rows if row >= drawn.examples]
+    examples = [drawn.points[row] for row in body.rows if row < drawn.examples]
+    return Json(service.review.label(lines, examples, body.intent))

@@ -20,7 +20,6 @@ Text = Annotated[
     str, AfterValidator(_short), Field(json_schema_extra={"maxLength": limits.TEXT_CHARACTERS})
 ]
 Texts = Annotated[list[Text], Field(max_length=limits.BATCH, fail_fast=True)]
-Name = Annotated[str, Field(min_length=1, max_length=limits.TEXT_CHARACTERS)]
 
 
 def within_limit(frames: Iterable[Frame]) -> list[Frame]:
@@ -37,7 +36,9 @@ def _example(**body: Any) -> ConfigDict:
     return ConfigDict(json_schema_extra={"examples": [body]})
 
 
-class _Request(BaseModel):
+class StrictRequest(BaseModel):
+    """A body that refuses unknown fields, and values of another type."""
+
     model_config = ConfigDict(extra="forbid", strict=True)
     one_of: ClassVar[tuple[str, ...]] = ()
     """Fields of which exactly one must be given."""
@@ -58,7 +59,7 @@ class RasaMessage(BaseModel):
     token: Any = Field(None, description="The server's token, if it is not given otherwise.")
 
 
-class ParseRequest(_Request):
+class ParseRequest(StrictRequest):
     model_config = _example(text="fly from Dallas to Boston")
 
     text: Text | None = None
@@ -66,7 +67,7 @@ class ParseRequest(_Request):
     one_of = "text", "texts"
 
 
-class Query(_Request):
+class Query(StrictRequest):
     text: Text | None = None
     frame: Text | None = Field(None, description="A frame sentence, instead of `text`.")
     one_of = "text", "frame"
@@ -87,7 +88,7 @@ class SearchRequest(Query):
     )
 
 
-class RerankRequest(_Request):
+class RerankRequest(StrictRequest):
     model_config = _example(
         text="fly to Boston",
         candidates=["book_flight(city:from=Boston)", "book_flight(city:to=Boston)"],
@@ -104,30 +105,9 @@ class RerankRequest(_Request):
     )
 
 
-class EncodeRequest(_Request):
+class EncodeRequest(StrictRequest):
     model_config = _example(texts=["fly to Boston"])
 
     texts: Texts | None = None
     frames: Texts | None = Field(None, description="Frame sentences, instead of `texts`.")
     one_of = "texts", "frames"
-
-
-class MarkedSlot(_Request):
-    name: Name
-    start: int
-    end: int
-    value: Text | None = None
-    role: Name | None = None
-    group: Name | None = None
-
-
-class Labels(_Request):
-    intent: Name | None
-    slots: list[MarkedSlot] = Field(max_length=limits.BATCH, fail_fast=True)
-
-
-class Verdict(_Request):
-    id: Name
-    decision: Literal["accept", "dismiss", "undo"]
-    labels: Labels | None = None
-    """To accept instead of those proposed."""

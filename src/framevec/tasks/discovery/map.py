@@ -4,7 +4,7 @@ import logging
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -33,7 +33,7 @@ class Map:
     """Texts with their positions on a plane, as `draw_map` gives them."""
 
     points: list[Example]
-    """The examples, then the log lines. A line has the model's intent, or none if out of scope."""
+    """The examples, then the log lines. A line has the model's labels, or none if out of scope."""
     examples: int
     """How many of the points are examples."""
     positions: np.ndarray
@@ -53,6 +53,7 @@ class Map:
             "y": positions.imag.tolist(),
             "texts": [point.text for point in self.points],
             "intents": [point.intent for point in self.points],
+            "slots": [[span.to_json() for span in point.slots] for point in self.points],
             "sources": [point.source and str(point.source) for point in self.points],
         }
 
@@ -70,7 +71,7 @@ def draw_map(
     def next_vectors(count: int) -> np.ndarray:
         vectors = [held[:0]]
         for parse, source, vector in islice(parsed, count):
-            points.append(Example(parse.text, parse.intent if parse.in_scope else None, (), source))
+            points.append(_point(parse, source))
             vectors.append(vector)
             progress("Reading the logs", len(points) - len(examples), lines)
         return np.vstack(vectors)
@@ -84,6 +85,13 @@ def draw_map(
     while len(vectors := next_vectors(_PLACED_AT_ONCE)):
         positions.append(layout.place(vectors))
     return Map(points, len(examples), np.concatenate(positions), layout)
+
+
+def _point(parse: Parse, source: Source | None) -> Example:
+    if not parse.in_scope:
+        return Example(parse.text, source=source)
+    slots = tuple(replace(span, confidence=None) for span in parse.slots)
+    return Example(parse.text, parse.intent, slots, source)
 
 
 def _read(pipeline: Pipeline, logs: Iterable[Example]) -> tuple[int, Parsed]:
@@ -100,9 +108,7 @@ def _read(pipeline: Pipeline, logs: Iterable[Example]) -> tuple[int, Parsed]:
 
 def _stored(index: Index) -> tuple[int, Parsed]:
     rows = _sample(range(len(index)))
-    entries = (entry for row in rows for entry in index.store.entries([row]))
-    vectors = (index.vectors[row].astype(np.float32) for row in rows)
-    return len(rows), ((e.parse, e.source, v) for e, v in zip(entries, vectors, strict=True))
+    return len(rows), ((e.parse, e.source, vector) for e, vector in index.with_vectors(rows))
 
 
 def _sample(lines: Sequence[Line]) -> list[Line]:
