@@ -74,6 +74,7 @@ CX = {
         {"intents": [{"name": "greet", "examples": ["hi", "hello"]}]},
         {"intents": [GREET | {"tag": ["greet"]}]},
         {"intents": {"greet": {"patterns": ["hi", "hello"]}}},
+        {"intents": {"greet": {"utterances": ["hi", "hello"]}}},
         {"greet": ["hi", "hello"]},
     ],
 )
@@ -94,7 +95,8 @@ def test_intents_json_names_what_it_leaves_out(files, shown):
 
 
 def test_lists_by_name_are_not_intents_unless_something_says_so(files):
-    assert "is not known" in files.error("values.json", {"city": ["Rome", "Oslo"]})
+    for content in ({"city": ["Rome"]}, {"tasks": [{"name": "build", "command": ["make"]}]}):
+        assert "is not known" in files.error("values.json", content)
 
 
 @pytest.mark.parametrize("content", [NLPJS, {"domains": [NLPJS]}])

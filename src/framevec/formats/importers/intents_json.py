@@ -32,33 +32,47 @@ def read(document: Document, into: Collector) -> None:
 
 def _intents(document: Document) -> list[Record]:
     """A record for each intent, in whichever of the common layouts the file has. Else none."""
-    root = document.json.root
-    lists = (key for key in root.fields if key != TOP_LIST and _lists_intents(root, key))
-    if listed := [intent for key in lists for intent in root.records(key)]:
-        return listed
-    if any(map(_is_intent, document.first_records)):
+    root, file_name = document.json.root, document.path.name
+    lists = (key for key in root.fields if key != TOP_LIST and root.has(key, list))
+    keys = [key for key in lists if _has_intent(_objects(root, key), f"{file_name} {key}")]
+    if keys:
+        return [intent for key in keys for intent in root.records(key)]
+    if _has_intent(document.first_records, file_name):
         return list(document.json.records())
-    # Lists by name alone could as well be a slot's values, so something must say "intents".
-    named = root.record("intents") if root.has("intents", dict) else root
-    is_said = named is not root or "intent" in document.path.name.lower()
-    intents = []
-    for name, body in named.fields.items():
-        fields = body if isinstance(body, dict) else {"patterns": body} if is_said else {}
-        intents.append(Record({"tag": name} | fields, named.source, named.lines))
-    is_most = sum(map(_is_intent, intents)) > len(intents) / 2
+    named, place = (
+        (root.record("intents"), "intents") if root.has("intents", dict) else (root, file_name)
+    )
+    intents = [
+        Record(
+            {"name": name} | (body if isinstance(body, dict) else {"patterns": body}),
+            named.source,
+            named.lines,
+        )
+        for name, body in named.fields.items()
+    ]
+    is_most = sum(_has_intent([intent], place) for intent in intents) > len(intents) / 2
     return intents if is_most and TOP_LIST not in named else []
 
 
-def _lists_intents(root: Record, key: str) -> bool:
-    items = islice(root.items(key), HEAD_RECORDS) if root.has(key, list) else ()
-    return any(isinstance(item, dict) and _is_intent(Record(item, at)) for at, item in items)
+def _objects(root: Record, key: str) -> list[Record]:
+    items = islice(root.items(key), HEAD_RECORDS)
+    return [Record(item, source) for source, item in items if isinstance(item, dict)]
 
 
-def _is_intent(record: Record) -> bool:
-    name_key, texts_key = _keys(record)
-    match name_key and texts_key and record.fields[texts_key]:
-        case [str(), *_]:
-            return True
+def _has_intent(records: list[Record], place: str) -> bool:
+    """Whether a record has a list of texts and an intent's name.
+
+    A mere `name` with a list could be a slot's values or a setting. It counts only if the record
+    has `responses`, or if `place`, the file's name and the key, says "intent".
+    """
+    for record in records:
+        name_key, texts_key = _keys(record)
+        if name_key and texts_key and record.has(texts_key, list):
+            is_sure = (
+                name_key.lower() != "name" or "responses" in record or "intent" in place.lower()
+            )
+            if is_sure and any(isinstance(text, str) for text in record.fields[texts_key]):
+                return True
     return False
 
 

@@ -38,6 +38,8 @@ def _read_entities(entities: Record, types: EntityTypes) -> None:
         if entities.has(name, dict):
             entity = entities.record(name)
         types.use(entity.source, name, name)
+        if entity.fields.get("trim"):
+            types.into.skip(entity.source, f"the trim rules of {name!r} are not read")
         options = entity.record("options")
         for value in options.fields:
             # An option's name is its value, and is not itself looked for in a text.

@@ -14,8 +14,11 @@ NAME = "snips"
 def recognises(document: Document) -> bool:
     fields = document.json.root.fields
     match fields:
+        case {"intents": dict(), "entities": dict(), "language": _}:
+            return True
         case {"intents": dict(intents)}:
-            return any(isinstance(body, dict) and "utterances" in body for body in intents.values())
+            bodies = (body for body in intents.values() if isinstance(body, dict))
+            return any(_is_utterance_list(body.get("utterances")) for body in bodies)
     return TOP_LIST not in fields and any(map(_is_utterance_list, fields.values()))
 
 
