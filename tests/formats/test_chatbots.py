@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from framevec.data import Dictionary
+from framevec.data import DataError, Dictionary
 from framevec.formats import read
 
 GREET = {"tag": "greet", "patterns": ["hi", "hello"], "responses": ["Hi!"]}
@@ -177,3 +177,27 @@ def test_dialogflow_cx(files, shown, zipped):
 def test_dialogflow_cx_phrases_alone_are_named_by_their_folder(files, shown):
     name = "intents/go%2c now/trainingPhrases/en.json"
     assert shown(files.read(name, CX[name])) == ["go, now: to [Rome](to)"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "called"),
+    [
+        ("u.json", {"utterances": [{"text": "hi", "entities": [], "traits": []}]}, "Wit.ai"),
+        ("expressions.json", {"data": [{"text": "hi", "entities": []}]}, "Wit.ai"),
+        ("bot.json", {"metadata": {"importType": "LEX"}, "resource": {}}, "Amazon Lex V1"),
+        ("go.json", {"name": "go", "sampleUtterances": ["to {city}"]}, "Amazon Lex V1"),
+        ("app.lu", "# greet\n- hi\n", "LUIS .lu"),
+        ("train.spacy", b"x\x9c\x00\xff", "spaCy"),
+        ("train.json", [["to Rome", {"entities": [[3, 7, "city"]]}]], "spaCy"),
+        (
+            "on.yaml",
+            "intents:\n  On:\n    data:\n      - sentences:\n        - hi\n",
+            "Home Assistant",
+        ),
+    ],
+)
+def test_other_formats_are_refused_by_name(files, name, content, called):
+    assert f"{name}: this looks like {called} data" in files.error(name, content)
+    with pytest.raises(DataError, match=called):
+        read(files.folder)
+    assert len(files.read_folder({"intents.json": {"intents": [GREET]}})) == 2

@@ -141,16 +141,34 @@ def test_snips_benchmark_has_the_intent_on_top(files, shown):
     assert shown(data) == ["Play: [jazz](genre)"]
 
 
-def test_luis_keeps_children_and_trains_the_outermost(files, shown):
+def test_luis_keeps_children_and_trains_them(files, shown):
     data = files.read("app.luis", LUIS)
     assert [span.value for span in data[0].slots] == ["to Rome", "Rome"]
-    assert shown(data.for_training()) == ['None: 😀 [to Rome]{"entity": "trip", "role": "out"}']
+    assert shown(data.for_training()) == ["None: 😀 to [Rome](city)"]
+    assert data[0].slots[0].role == "out"
     summary = summarise(data)
     assert (summary.spans, summary.child_spans, summary.untrained_spans) == (1, 1, 1)
     assert summary.empty_intents == ["unused"]
-    assert data.dictionary.lookups["city"] == ["Rome", "Roma"]
+    assert data.dictionary.lookups == {"city": ["Rome", "Roma"]}
     assert data.dictionary.regexes == {"zip": [r"(?i)\d{5}"]}
     assert [notice.reason for notice in data.notices] == ["a pattern is not an utterance"]
+
+
+def test_luis_trains_the_innermost_parts_of_any_schema(files):
+    def entity(name, start, *children):
+        return {"entity": name, "startPos": start, "endPos": 6, "children": children}
+
+    nested = [entity("trip", 0, entity("leg", 3, entity("city", 3)))]
+    flat = [entity("move", 0), entity("Place::To", 3)]
+    utterances = [{"text": "to Rome", "intent": "go", "entities": each} for each in (nested, flat)]
+    data = files.read(
+        "app.json", LUIS | {"composites": [{"name": "move"}], "utterances": utterances}
+    )
+    assert [[span.name for span in e.slots] for e in data.for_training()] == [
+        ["city"],
+        ["Place::To"],
+    ]
+    assert (summarise(data).spans, summarise(data).child_spans) == (3, 2)
 
 
 def test_luis_batch_test_list(files):

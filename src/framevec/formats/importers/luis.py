@@ -1,8 +1,9 @@
 """A LUIS app of any schema, or a batch-test list. Offsets are UTF-16, and `endPos` is inclusive."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from framevec.data import Span
+from framevec.data.dataset import CompositeSpan
 from framevec.data.example import ChildSpan
 from framevec.formats.collector import Collector
 from framevec.formats.document import Document
@@ -11,6 +12,12 @@ from framevec.formats.syntax.offsets import CountedText
 from framevec.formats.syntax.record import Record
 
 NAME = "luis"
+
+
+class _CompositeChild(CompositeSpan, ChildSpan):
+    """A child entity that has children of its own."""
+
+    __slots__ = ()
 
 
 def recognises(document: Document) -> bool:
@@ -23,20 +30,27 @@ def read(document: Document, into: Collector) -> None:
     app = document.json.root
     language = app.get("culture", str)
     is_list = document.mentions("text")
+    composites = {entity.need("name", str) for entity in app.records("composites")}
+    labelled: set[str] = set()
     for utterance in document.json.records() if is_list else app.records("utterances"):
         text = CountedText(utterance.need("text", str))
-        spans = [span for entity in utterance.records("entities") for span in _spans(entity, text)]
+        entities = utterance.records("entities")
+        spans = [span for entity in entities for span in _spans(entity, text, composites)]
+        labelled.update(span.name for span in spans)
         into.add(utterance.source, text.text, utterance.word("intent"), spans, language)
     if not is_list and into.wants(language):
-        _read_schema(app, into)
+        _read_schema(app, labelled, into)
 
 
-def _spans(top: Record, text: CountedText) -> Iterator[Span]:
+def _spans(top: Record, text: CountedText, composites: Container[str]) -> Iterator[Span]:
+    """An entity and its descendants. Old schemas list the parts of `composites` beside them."""
     for entity in _with_descendants([top]):
+        name = entity.need("entity", str)
         start, end = text.extent(entity.need("startPos", int), entity.need("endPos", int) + 1)
         kind = Span if entity is top else ChildSpan
-        role = entity.get("role", str) or None
-        yield kind(entity.need("entity", str), role=role, start=start, end=end)
+        if name in composites or entity.lists("children", "entity"):
+            kind = CompositeSpan if entity is top else _CompositeChild
+        yield kind(name, role=entity.get("role", str) or None, start=start, end=end)
 
 
 def _with_descendants(parents: Iterable[Record]) -> list[Record]:
@@ -49,14 +63,16 @@ def _with_descendants(parents: Iterable[Record]) -> list[Record]:
     return entities
 
 
-def _read_schema(app: Record, into: Collector) -> None:
+def _read_schema(app: Record, labelled: Container[str], into: Collector) -> None:
     for intent in app.records("intents"):
         into.declare(intent.need("name", str))
     for pattern in app.records("patterns"):
         into.skip(pattern.source, "a pattern is not an utterance")
     types = EntityTypes(into)
     for entity in (*app.records("closedLists"), *app.records("regex_entities")):
-        types.use(entity.source, name := entity.need("name", str), name)
+        # One that other entities use is found as those, unless it has labelled spans of its own.
+        if (name := entity.need("name", str)) in labelled:
+            types.use(entity.source, name, name)
     prebuilt = [(each.source, each.need("name", str)) for each in app.records("prebuiltEntities")]
     builtin = {}
     for source, name in (*prebuilt, *app.placed_strings("bing_entities")):
