@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -28,8 +29,8 @@ def test_search_follows_the_index_and_the_model(indexed, bot, eventually, tmp_pa
     framevec.index(bot, tmp_path / "b.log", tmp_path / "index")
     assert search("is it raining").json()["hits"][0]["text"] == "will it rain"
 
-    bot.add([Example("feed my cat", "pets")])
-    bot.save(tmp_path / "bot")
+    another = framevec.load(Path(__file__).parents[1] / "released/format-2/model")
+    another.save(tmp_path / "bot")
     eventually(lambda: search("hello").status_code == 409)
     assert "another model" in search("hello").json()["message"]
     assert indexed.post("/v1/search", {"text": "hello"}).ok
