@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import framevec
@@ -26,6 +26,8 @@ def rows_of(name, content, text_column=None):
 @quick
 @given(st.lists(st.tuples(cells, cells)), st.sampled_from(",;\t|"), st.sampled_from(["\n", "\r\n"]))
 def test_any_table_reads_back_with_its_line_numbers(pairs, separator, ending):
+    # In TSV, such a cell is also two unquoted rows with stray quotes, and is read as those.
+    assume(separator != "\t" or not any("\t" in c and "\n" in c for pair in pairs for c in pair))
     content, expected = io.StringIO(), []
     writer = csv.writer(content, delimiter=separator, lineterminator=ending)
     writer.writerow(["id", "text", "note"])
@@ -69,6 +71,8 @@ def test_any_bytes_give_a_row_for_each_line(lines):
         ("log.csv", "7,a\n8,b", "2"),
         ("log.txt", "text|intent\n[a](slot)|x\nb|y", None),
         ("log.tsv", 'text\tnote\na\t"six" inches\nb\t"', None),
+        ("log.csv", "id,text\n1,a\n\ufefftext,id\nb,2", None),
+        ("log.csv", "text,intent\na,x\nIntent,n,Query\ny,2,b", None),
         ("log", "a\rb\r", None),
     ],
 )

@@ -53,12 +53,17 @@ def test_parse_keeps_the_columns_of_every_log_in_a_folder(cli, bot_path, folder,
 
 
 def test_any_format_gives_its_texts_in_one_language(folder, write, caplog):
-    rows = {"text": ["hello", "hallo", " "], "Lang": ["en-GB", "de", "en"]}
+    rows = {
+        "text": ["hello", "hallo", " "],
+        "Lang": ["en-GB", "de", "en"],
+        "split": ["Test", "", ""],
+    }
     pq.write_table(pa.table(rows), folder / "a.parquet")
     write("logs/b.jsonl", ['{"text": "thanks"}', "broken"])
     tagged = write("c.txt", ["to O", "Rome B-city"])
     found = [(e.text, e.source.line) for e in read_logs([folder, tagged], language="en")]
     assert found == [("hello", 1), ("thanks", 1), ("to Rome", 1)]
+    assert [e.split for e in read_logs([folder])] == ["test", None, None]
     assert "b.jsonl:2" in caplog.text
     with pytest.raises(DataError, match="Unknown language 'fr'"):
         list(read_logs([folder / "a.parquet"], language="fr"))

@@ -12,7 +12,7 @@ from framevec.data import DataError, Example
 from framevec.formats.collector import Collector
 from framevec.formats.importers.delimited import Layout, broken
 from framevec.formats.importers.jsonl import missing_key
-from framevec.formats.importers.table import unguarded
+from framevec.formats.importers.table import is_header, unguarded
 from framevec.formats.logs.bad_rows import BadRows
 from framevec.formats.logs.rows import Log, Row, distinct_names
 from framevec.formats.reading import read
@@ -85,25 +85,35 @@ class TableLog(Log):
         unnamed = [""] * len(cells)
         columns = distinct_names(map(str.strip, unnamed if self._header.is_example else cells))
         super().__init__(path, columns, columns[names.index(found.text or "")])
-        self._first_line, self._header_cells = source.line, [*map(str.strip, cells)]
+        self._first_line, self._header_cells = source.line, sorted(map(str.strip, cells))
+        self._options = options
         self._is_labelled = bool(found.intent)
         self._slots_column = found.slots and columns[names.index(found.slots)]
 
     def rows(self, texts_only: bool = False) -> Iterator[Row]:
-        width, is_headed = len(self.columns), not self._header.is_example
+        columns, text_column = self.columns, self.text_column
         for lines, cells, error in self._split():
-            source, stripped = lines[0].source, [*map(str.strip, cells)]
-            if (is_headed and stripped == self._header_cells) or not (error or any(stripped)):
+            source, stripped, width = lines[0].source, [*map(str.strip, cells)], len(columns)
+            if not self._header.is_example and self._is_header(stripped):
+                columns = distinct_names(stripped)
+                text_column = find_columns(columns, self._options).text or text_column
+                continue
+            if not (error or any(stripped)):
                 continue
             if not error and any(stripped[width:]):
                 error = f"{source}: the row has more cells than the header; quote its text."
-            fields = dict(zip_longest(self.columns, map(unguarded, cells[:width]), fillvalue=""))
+            fields = dict(zip_longest(columns, map(unguarded, cells[:width]), fillvalue=""))
             if error:
                 yield Row(source, "", fields, error, "\n".join(line.text for line in lines))
                 continue
             if self._is_labelled and not fields.get(self._slots_column or "", "").startswith("["):
-                fields[self.text_column] = unmark(fields[self.text_column]).text
-            yield Row(source, fields[self.text_column], fields)
+                fields[text_column] = unmark(fields[text_column]).text
+            yield Row(source, fields[text_column], fields)
+
+    def _is_header(self, cells: list[str]) -> bool:
+        """Whether a row heads another table, as in files that were joined with `cat`."""
+        is_other = self._is_labelled and not self._options.text_column and is_header(cells)
+        return is_other or sorted(cells) == self._header_cells
 
     def _split(self) -> Iterator[tuple[list[Line], list[str], str | None]]:
         """Each row's lines, its cells and its error."""

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from framevec.data import Example, Source
 from framevec.formats.logs.bad_rows import BadRows
+from framevec.formats.splits import SPLITS
 from framevec.formats.syntax.columns import find_columns
 
 _find_columns = lru_cache(256)(find_columns)
@@ -37,15 +38,23 @@ class Log(ABC):
         """Every row in order, bad ones too. With `texts_only`, other columns may be left out."""
 
     def examples(self, bad_rows: BadRows) -> Iterator[Example]:
-        """The texts that are not blank, each with its source and language."""
-        states_language = find_columns(self.columns).language
-        for row in self.rows(texts_only=not states_language):
+        """The texts that are not blank, each with its source, language and split."""
+        stated = find_columns(self.columns)
+        for row in self.rows(texts_only=not (stated.language or stated.split)):
             if row.error:
                 bad_rows.report(row.error)
             elif row.text.strip():
-                stated = row.fields.get(_find_columns(tuple(row.fields)).language or "")
-                language = stated.strip() if isinstance(stated, str) else None
-                yield Example(row.text, source=row.source, language=language or None)
+                found = _find_columns(tuple(row.fields))
+                language, split = (
+                    str(row.fields.get(name or "") or "").strip()
+                    for name in (found.language, found.split)
+                )
+                yield Example(
+                    text=row.text,
+                    source=row.source,
+                    language=language or None,
+                    split=SPLITS.get(split.lower()),
+                )
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:
