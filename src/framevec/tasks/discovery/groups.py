@@ -17,7 +17,7 @@ MIN_COSINE = 0.55
 MIN_LINES = 5
 REFUSED_SHARE = 0.2
 """Where this share of a cluster is refused, the rest of it is likely misread too."""
-DISTANCE_RATIO = 1.3
+DISTANCE_RATIO = 1.4
 """An uncovered cluster's lines are this many times as far from any example as from its centre."""
 ISOLATED_QUANTILE = 0.1
 """They are also as far from any example as this share of the examples are from each other."""
