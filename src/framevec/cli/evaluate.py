@@ -125,17 +125,8 @@ def evaluate(
 
 
 def show_headline(evaluation: Evaluation, title: str) -> None:
-    scope = evaluation.scope
-    measures = {
-        "intent accuracy": evaluation.intent_accuracy,
-        "slot F1": evaluation.slot_f1,
-        "exact match": evaluation.exact_match,
-        "calibration error": evaluation.calibration_error,
-        "in scope, kept": scope["kept"],
-        "out of scope, refused": scope["refused"],
-        "out of scope, AUROC": scope["auroc"],
-    }
-    rows = [row for row in measures.items() if row[1] is not None]
+    """Print the main scores as a table."""
+    rows = list(evaluation.summary.items())
     _section(f"{title}: {len(evaluation.outcomes):,} utterances", ["measure", "score"], rows)
 
 

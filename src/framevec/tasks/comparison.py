@@ -27,6 +27,8 @@ _MEASURES: dict[str, Callable[[Outcome], bool]] = {
 
 
 class Difference(NamedTuple):
+    """Two models' scores on one measure, and the p-value of their difference."""
+
     first: float
     second: float
     only_first: int

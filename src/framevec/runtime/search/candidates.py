@@ -15,6 +15,7 @@ _ARGUMENT_KEYS = ("arguments", "parameters", "input", "args", "params")
 
 
 def frame_of(candidate: Candidate) -> Frame:
+    """The frame that a candidate states. Raises `DataError` if its form is not known."""
     if isinstance(candidate, Frame):
         return candidate
     if isinstance(candidate, Parse | Ranked):
@@ -33,10 +34,12 @@ def frame_of(candidate: Candidate) -> Frame:
 
 
 def prior_of(candidate: Candidate) -> float | None:
+    """The `prior` of a candidate that is a record."""
     return candidate.get("prior") if isinstance(candidate, Mapping) else None
 
 
 def checked_priors(priors: list[Any], count: int) -> list[float]:
+    """The priors, if there are `count` and each is a number of 0 or more."""
     if len(priors) != count or None in priors:
         raise DataError(f"Give a prior for each of the {count} candidates, or for none.")
     for prior in priors:

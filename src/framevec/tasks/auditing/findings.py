@@ -21,6 +21,8 @@ Kind = Literal["intent", "slot", "edge", "conflict", "repeat", "leak", "overlap"
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """A likely fault in one example, with its evidence and the edit that would mend it."""
+
     kind: Kind
     example: Example
     score: float
@@ -30,7 +32,10 @@ class Finding:
     """The example as it should be, or that it should go. None where no one edit would do."""
     neighbours: tuple[Hit, ...] = ()
     subject: str | None = None
-    """What it is about, where the example only illustrates that."""
+    """For an overlap, the two intents. Its example is only one case of it."""
+
+    def __repr__(self) -> str:
+        return f"<Finding {self.kind} {self.score:.2f} {self.text!r}>"
 
     @property
     def text(self) -> str:
@@ -46,15 +51,10 @@ class Finding:
         return finding_id(self.kind, self.subject or self.example)
 
     def to_json(self) -> dict[str, Any]:
-        suggestion: Any = self.suggestion
-        if isinstance(suggestion, Example):
-            suggestion = {
-                "action": "relabel",
-                **labels_in(suggestion),
-                "frame": str(suggestion.frame),
-            }
-        elif suggestion:
-            suggestion = {"action": suggestion}
+        wanted = self.suggestion
+        suggestion = {"action": wanted} if wanted else None
+        if isinstance(wanted, Example):
+            suggestion = {"action": "relabel", **labels_in(wanted), "frame": str(wanted.frame)}
         return {
             "id": self.id,
             "kind": self.kind,
@@ -90,11 +90,13 @@ def records_in(path: str | Path, *keys: str) -> Iterator[Record]:
 
 
 def write_findings(findings: Iterable[Finding], path: str | Path, *, force: bool = False) -> None:
+    """Save findings as JSON Lines, for `review` and the page."""
     with open_output(Path(path), "findings", force=force) as file:
         file.write(_json_lines(finding.to_json() for finding in findings))
 
 
 def write_records(records: Iterable[dict[str, Any]], path: Path) -> None:
+    """Replace a JSON Lines file atomically."""
     with replacing(path) as file:
         file.write(_json_lines(records))
 

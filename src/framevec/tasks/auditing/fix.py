@@ -9,11 +9,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from framevec.data import DataError, Example, Span
+from framevec.data import DataError, Dataset, Example, Span
 from framevec.data.dataset import outermost
 from framevec.data.text import fold
 from framevec.formats.editing import Change, DataFile, Revision, labels_of
 from framevec.tasks.auditing.decisions import Decisions, Edit
+from framevec.tasks.auditing.repeats import copies, meaning
 
 # Deleting a leak may take the last copy of a test example, so its repeats must go before it.
 _TURN = {"repeat": 1, "leak": 2}
@@ -23,6 +24,8 @@ _Plan = dict[Change, list[Edit]]
 
 
 class Refusal(NamedTuple):
+    """An accepted item that cannot be applied, and why."""
+
     id: str
     reason: str
 
@@ -40,6 +43,9 @@ class Fixes:
     waiting: list[str] = field(default_factory=list)
     """The ids of new examples that were given no file to go into."""
     pending: list[tuple[Revision, list[Edit]]] = field(default_factory=list, repr=False)
+
+    def __repr__(self) -> str:
+        return f"<Fixes: {len(self.diffs)} files change, {len(self.refusals)} refusals>"
 
     def apply(self) -> None:
         """Write what the diffs show, unless a file or a decision has changed since."""
@@ -73,6 +79,8 @@ def fix(
 
     Accepted labels are added to the file `into`. The columns are those that the audit was given.
     After a `dry_run`, the result's `apply()` writes exactly the diffs that it holds.
+
+        print(framevec.fix("framevec-decisions.jsonl", dry_run=True, into="data/nlu.yml").diffs)
     """
     fixes = Fixes(Decisions(decisions_path))
     files = _Files(fixes.decisions.path, text_column, intent_column)
@@ -131,7 +139,7 @@ class _File:
             assert edit.wanted
             new = replace(edit.wanted, source=None)
             same = self._worded_like(new)
-            new = next((each for each in same if _meaning(each) == _meaning(new)), new)
+            new = next((each for each in same if meaning(each) == meaning(new)), new)
             changes.setdefault(Change(None, None if new.source else new), []).append(edit)
             self._by_text[fold(new.text)] = same if new in same else [*same, new]
         return changes
@@ -183,16 +191,12 @@ class _Files:
         if seen.source is None:
             raise DataError(f"{seen.text!r} was not read from a file.")
         file = self._existing(seen.source.file)
-        copies = file.copies_of(seen)
-        for example in copies if edit.wanted else [self._to_delete(edit, file, copies)]:
+        same = file.copies_of(seen)
+        for example in same if edit.wanted else [self._to_delete(edit, file, same)]:
             file.edits.setdefault(example, []).append(edit)
 
-    def _to_delete(self, edit: Edit, file: _File, copies: list[Example]) -> Example:
-        free = [
-            each
-            for each in copies
-            if all(other.id != edit.id for other in file.edits.get(each, ()))
-        ]
+    def _to_delete(self, edit: Edit, file: _File, same: list[Example]) -> Example:
+        free = [each for each in same if all(e.id != edit.id for e in file.edits.get(each, ()))]
         cause = "has gone since the audit"
         if edit.kind == "repeat":
             holders, cause = [file], "seems to be the last copy"
@@ -203,7 +207,7 @@ class _Files:
         elif edit.kind == "leak" and any(example.split for example in file.data.examples):
             free = [each for each in free if each.split == "test"]
         if not free:
-            raise DataError(f"{copies[0].source}: {copies[0].text!r} {cause}.")
+            raise DataError(f"{same[0].source}: {same[0].text!r} {cause}.")
         # One that another finding deletes would not make one copy fewer.
         return min(free, key=lambda each: not all(e.wanted for e in file.edits.get(each, ())))
 
@@ -222,47 +226,29 @@ class _Files:
 
 def _refuse_conflicts(plans: dict[_File, _Plan], fixes: Fixes) -> None:
     """Drop the changes that give a text a second meaning, or that leave it with as many."""
-    by_text: dict[object, list[tuple[_Plan, Change]]] = {}
-    for plan in plans.values():
-        for change in plan:
-            if change.new:
-                by_text.setdefault(_text_key(change.new), []).append((plan, change))
-    existing: dict[object, list[Example]] = {}
-    for example in (example for file in plans for example in file.data.examples):
-        existing.setdefault(_text_key(example), []).append(example)
-    replaced = {change.old for plan in plans.values() for change in plan}
-    for key, planned in by_text.items():
-        before = existing.get(key, [])
-        after = [each for each in before if each not in replaced]
-        after += (change.new for _, change in planned if change.new)
-        if not any(_conflict_stays(before, after, part) for part in (0, 1)):
-            continue
-        frames = " and ".join(sorted({str(each.frame) for each in after}))
-        reason = (
-            f"{after[0].text!r} would be labelled both {frames}. Accept one labelling for all its "
-            "copies, and dismiss the other."
-        )
-        for plan, change in planned:
-            fixes.refusals += (Refusal(edit.id, reason) for edit in plan.pop(change))
-
-
-def _conflict_stays(before: list[Example], after: list[Example], part: int) -> bool:
-    """Whether changes to the intents (part 0) or slots (part 1) end with no fewer labellings."""
-    old, new = ([_meaning(each)[part] for each in examples] for examples in (before, after))
-    unchanged = {(each.source, value) for each, value in zip(before, old, strict=True)}
-    is_changed = any(
-        pair not in unchanged for pair in zip((e.source for e in after), new, strict=True)
-    )
-    return is_changed and len(set(new)) >= max(len(set(old)), 2)
-
-
-def _text_key(example: Example) -> object:
-    return fold(example.text), example.language
-
-
-def _meaning(example: Example) -> tuple[object, object]:
-    slots = sorted((span.label, fold(example.covered(span))) for span in outermost(example.slots))
-    return example.intent, tuple(slots)
+    planned = [(plan, c) for plan in plans.values() for c in plan if c.new != c.old]
+    new = {change.new: (plan, change) for plan, change in planned if change.new}
+    gone = {change.old for _, change in planned}
+    existing = (example for file in plans for example in file.data.examples)
+    for same in copies([*existing, *new], Dataset()):
+        changes = [new[each] for each in same if each in new]
+        before, after = ([each for each in same if each not in left] for left in (new, gone))
+        for part in (0, 1):  # The intents, then the slots.
+            were, are = ({meaning(each)[part] for each in side} for side in (before, after))
+            is_edited = any(
+                not old or meaning(old)[part] != meaning(now or old)[part]
+                for _, (old, now) in changes
+            )
+            if is_edited and len(are) >= max(len(were), 2):
+                frames = " and ".join(sorted({str(each.frame) for each in after}))
+                reason = (
+                    f"{same[0].text!r} would be labelled both {frames}. Accept one labelling for "
+                    "all its copies, and dismiss the other."
+                )
+                fixes.refusals += (
+                    Refusal(e.id, reason) for plan, c in changes for e in plan.pop(c)
+                )
+                break
 
 
 def _line(example: Example) -> int:
@@ -275,7 +261,7 @@ def _as_audited(example: Example) -> object:
 
 
 def _use_of(example: Example) -> object:
-    return example.intent, example.language, example.split == "test"
+    return example.intent, example.language, example.expect, example.split == "test"
 
 
 def _combined(example: Example, edits: Sequence[Edit]) -> Example | None:

@@ -1,4 +1,4 @@
-"""The graph of nearest neighbours among unit vectors, and two walks over it."""
+"""The graph of nearest neighbours among unit vectors, and two algorithms on it."""
 
 import heapq
 import math
@@ -13,6 +13,8 @@ _ROWS_AT_ONCE = 512
 
 
 class Graph(NamedTuple):
+    """The nearest neighbours of some vectors, and their cosines."""
+
     rows: np.ndarray
     """[vectors, k]: each vector's nearest, itself among them, the nearest first."""
     cosines: np.ndarray
@@ -38,9 +40,10 @@ def nearest(queries: np.ndarray, vectors: np.ndarray, count: int) -> Graph:
 
 
 def covering_gains(graph: Graph, weights: np.ndarray, covered: np.ndarray) -> np.ndarray:
-    """What each vector adds when they are picked greedily, to bring all of them near a picked one.
+    """Each vector's gain at its turn in a lazy greedy solution of facility location.
 
-    `covered` is how near each already is to one, and `weights` how much each matters.
+    `covered` is each vector's cosine to the nearest one already chosen,
+    and `weights` say how much each matters.
     """
     covered = covered.copy()
 
@@ -61,10 +64,10 @@ def covering_gains(graph: Graph, weights: np.ndarray, covered: np.ndarray) -> np
     return gains
 
 
-def communities(graph: Graph, least_cosine: float, rounds: int = 10) -> list[list[int]]:
-    """Groups by label propagation: each vector keeps taking the label its neighbours favour."""
+def communities(graph: Graph, min_cosine: float, rounds: int = 10) -> list[list[int]]:
+    """Cluster by label propagation: each vector keeps taking the label its neighbours favour."""
     links = [
-        [(other, cosine) for other, cosine in zip(*near, strict=True) if cosine >= least_cosine]
+        [(other, cosine) for other, cosine in zip(*near, strict=True) if cosine >= min_cosine]
         for near in zip(graph.rows.tolist(), graph.cosines.tolist(), strict=True)
     ]
     labels = list(range(len(links)))

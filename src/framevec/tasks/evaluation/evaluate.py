@@ -24,6 +24,8 @@ THRESHOLDS = (0.0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
 
 class Confusion(NamedTuple):
+    """How often one intent was read as another."""
+
     expected: str
     found: str | None
     times: int
@@ -38,11 +40,16 @@ class TradeOff(NamedTuple):
 
 
 def evaluate(model: Model, data: Data, *, progress: Progress = silent) -> "Evaluation":
-    """Score a model. Where the data marks some rows as test, only those are scored."""
+    """Score a model on labelled examples. If some are marked as test, only those are scored.
+
+    scores = framevec.evaluate(model, framevec.read("test.yml"))
+    print(scores.exact_match, scores.errors[:3])
+    """
     return Evaluation(list(outcomes_of(model, scored_examples(data), progress)), model.threshold)
 
 
 def scored_examples(data: Data) -> list[Example]:
+    """The test split if the data has one, or else all of it."""
     examples = as_dataset(data).flattened()
     if 0 < len(tests := [e for e in examples if e.split == "test"]) < len(examples):
         log.info(
@@ -56,7 +63,7 @@ def scored_examples(data: Data) -> list[Example]:
 
 @dataclass(frozen=True, repr=False)
 class Evaluation:
-    """Every score is a fraction, or None where the data or the model gives nothing to measure."""
+    """A model's scores. Each is a fraction, or None where there is nothing to measure."""
 
     outcomes: list[Outcome]
     threshold: float
@@ -78,21 +85,40 @@ class Evaluation:
         return metrics.class_scores(o.spans for o in self._answerable if o.has_spans)
 
     @property
+    def summary(self) -> dict[str, float]:
+        """The main scores that could be measured, by their names in words."""
+        scope = self.scope
+        scores = {
+            "intent accuracy": self.intent_accuracy,
+            "slot F1": self.slot_f1,
+            "exact match": self.exact_match,
+            "calibration error": self.calibration_error,
+            "in scope, kept": scope["kept"],
+            "out of scope, refused": scope["refused"],
+            "out of scope, AUROC": scope["auroc"],
+        }
+        return {name: score for name, score in scores.items() if score is not None}
+
+    @property
     def intent_accuracy(self) -> float | None:
+        """How often the best guess is the right intent, whether or not it is in scope."""
         return share(outcome.intent_right for outcome in self._with_intent)
 
     @property
     def slot_f1(self) -> float | None:
+        """Micro-averaged F1 over spans, as in CoNLL-2003: the label and both edges must match."""
         return self._slot_scores[0].f1 if self.slots else None
 
     @property
     def exact_match(self) -> float | None:
+        """How often the intent and all spans are right, whether or not the parse is in scope."""
         if any(o.example.slots and not o.has_spans for o in self._answerable):
             return None
         return share(outcome.exact for outcome in self._answerable)
 
     @property
     def intents(self) -> dict[str, Scores]:
+        """Precision, recall and F1 of each intent."""
         pairs = ((o.example.intent, o.parse.intent) for o in self._with_intent)
         return metrics.class_scores(
             ({(expected or "", 0)}, {(found, 0)} if found else set()) for expected, found in pairs
@@ -100,6 +126,7 @@ class Evaluation:
 
     @property
     def slots(self) -> dict[str, Scores]:
+        """Precision, recall and F1 of each slot label."""
         return self._slot_scores[1]
 
     @property
@@ -117,7 +144,7 @@ class Evaluation:
 
     @property
     def search(self) -> dict[str, dict[str, float | None]]:
-        """The paper's Precision@K: how often a match is among the K nearest training examples."""
+        """Precision@K of Jung (2020): how often a match is among the K nearest training examples."""
         outcomes = self._answerable
         rates = {
             f"{query}@{k}": [matches(o, getattr(o, f"near_{query}")[:k]) for o in outcomes]
@@ -137,6 +164,7 @@ class Evaluation:
 
     @property
     def calibration_error(self) -> float | None:
+        """The expected calibration error of `confidence`, on the texts of `intent_accuracy`."""
         confidences = [outcome.parse.confidence for outcome in self._with_intent]
         right = [outcome.intent_right for outcome in self._with_intent]
         return metrics.calibration_error(confidences, right) if right else None
@@ -158,6 +186,7 @@ class Evaluation:
 
     @property
     def trade_offs(self) -> list[TradeOff]:
+        """Refusals against wrong intents, at the model's threshold and at some others."""
         rows, total = [], len(self.outcomes)
         offered = [o for o in self.outcomes if not means_out_of_scope(o.parse.intent)]
         for threshold in sorted({*THRESHOLDS, self.threshold}):
@@ -167,6 +196,7 @@ class Evaluation:
         return rows
 
     def to_json(self) -> dict[str, Any]:
+        """What `eval --json` prints, which is also a baseline for later runs."""
         return {
             "intent_accuracy": self.intent_accuracy,
             "slot_f1": self.slot_f1,
@@ -198,5 +228,6 @@ def matches(outcome: Outcome, neighbours: list[Meaning]) -> tuple[bool, bool, bo
 
 
 def voted_right(outcome: Outcome, voters: int) -> bool:
+    """Whether a majority vote of the nearest training examples gives the right intent."""
     voted = metrics.vote([intent for intent, _ in outcome.near_text[:voters]])
     return voted == outcome.example.intent

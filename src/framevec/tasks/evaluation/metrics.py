@@ -10,6 +10,8 @@ Key = TypeVar("Key", bound=Hashable)
 
 
 class Scores(NamedTuple):
+    """The scores of one class, and how many of it were expected."""
+
     precision: float
     recall: float
     f1: float
@@ -36,6 +38,7 @@ def class_scores(pairs: Iterable[tuple[Items, Items]]) -> tuple[Scores, dict[str
 
 
 def share(flags: Iterable[bool]) -> float | None:
+    """The fraction that is true, or None if there are none."""
     flags = list(flags)
     return sum(flags) / len(flags) if flags else None
 
@@ -46,23 +49,21 @@ def vote(nearest_first: Sequence[Key]) -> Key:
 
 
 def calibration_error(confidences: Sequence[float], right: Sequence[bool], bins: int = 10) -> float:
-    """The expected gap between confidence and accuracy, over bins of equal width."""
+    """Expected calibration error: the mean gap between confidence and accuracy, in equal bins."""
     places = np.minimum((np.array(confidences) * bins).astype(int), bins - 1)
     gaps = np.bincount(places, np.array(confidences) - np.array(right))
     return float(np.abs(gaps).sum() / len(confidences))
 
 
 def auroc(positives: Sequence[float], negatives: Sequence[float]) -> float:
-    """The chance that a positive outscores a negative. A tie counts half."""
+    """The area under the ROC curve: the chance that a positive outscores a negative."""
     ordered = np.sort(negatives)
-    below = np.searchsorted(ordered, positives, "left") + np.searchsorted(
-        ordered, positives, "right"
-    )
-    return float(below.mean() / 2 / len(negatives))
+    below = [np.searchsorted(ordered, positives, side) for side in ("left", "right")]
+    return float(np.mean(below) / len(negatives))  # A tie counts half.
 
 
 def mcnemar(only_first: int, only_second: int) -> float:
-    """The exact two-sided p-value, from the cases that just one of two systems gets right."""
+    """McNemar's exact two-sided p-value, from the cases that only one system gets right."""
     total = only_first + only_second
     ways = tail = 1
     for count in range(min(only_first, only_second)):

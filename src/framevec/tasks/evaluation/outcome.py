@@ -1,9 +1,9 @@
 """What a model made of one labelled example."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, repeat
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,6 @@ from framevec._util.progress import Progress
 from framevec.data import DataError, Example, Frame, Label, Span
 from framevec.runtime.intents import means_out_of_scope
 from framevec.runtime.model import Model
-from framevec.runtime.pipeline import Analysis
 from framevec.runtime.results import Parse
 from framevec.runtime.search.examples import top
 from framevec.tasks.evaluation.metrics import Items
@@ -26,6 +25,8 @@ Meaning = tuple[str | None, tuple[Label, ...]]
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
+    """A test example, the parse of its text, and the nearest training examples."""
+
     example: Example
     parse: Parse
     has_spans: bool
@@ -34,8 +35,12 @@ class Outcome:
     """Whether this is an out-of-scope example that the model has no intent for."""
     near_text: list[Meaning]
     near_frame: list[Meaning]
+    """The training examples nearest to its text, and to its frame, the nearest first."""
     in_training: tuple[bool, bool, bool]
     """Whether any training example has its intent, its pattern, and both."""
+
+    def __repr__(self) -> str:
+        return f"<Outcome {self.example.text!r}: expected {self.example.frame}, got {self.answer}>"
 
     @property
     def intent_right(self) -> bool:
@@ -102,42 +107,36 @@ def placed(text: str, spans: Sequence[Span]) -> Items:
 
 
 def outcomes_of(model: Model, examples: Sequence[Example], progress: Progress) -> Iterator[Outcome]:
-    pipeline = model.pipeline
-    meanings = [(example.intent, example.frame.pattern) for example in pipeline.examples]
+    """Parse each example, and search the model's own examples by its text and by its frame."""
+    pipeline, store = model.pipeline, model.pipeline.examples
+    meanings = [(example.intent, example.frame.pattern) for example in store]
     joint, (intents, patterns) = set(meanings), map(set, zip(*meanings, strict=True))
 
-    def read(example: Example, analysis: Analysis) -> tuple[Example, Parse, np.ndarray, np.ndarray]:
-        of_text = pipeline.vector(analysis)
-        return example, pipeline.parse_of(analysis), of_text, of_frame(example.frame, of_text)
-
-    def of_frame(frame: Frame, like: np.ndarray) -> np.ndarray:
+    def frame_vector(frame: Frame) -> np.ndarray:
         # A name that the model lacks is left out, so that the rest of the frame can still match.
         slots = pipeline.known(frame.slots)
         try:
             return pipeline.encode(Frame(frame.intent if frame.intent in intents else None, slots))
         except DataError:
-            return np.zeros_like(like)
+            return np.zeros_like(store.vectors[0])
 
-    def nearest(
-        queries: Sequence[np.ndarray], texts: Iterable[str | None]
-    ) -> Iterator[list[Meaning]]:
-        for cosines, text in zip(
-            np.stack(queries) @ pipeline.examples.vectors.T, texts, strict=False
-        ):
-            yield [
-                meanings[row] for row in top(pipeline.examples.lifted(cosines, text), NEIGHBOURS)
-            ]
+    def nearest(cosines: np.ndarray, text: str | None = None) -> list[Meaning]:
+        return [meanings[row] for row in top(store.lifted(cosines, text), NEIGHBOURS)]
 
-    results, done = map(read, examples, pipeline.analyze_many(e.text for e in examples)), 0
-    while chunk := list(islice(results, _QUERIES_AT_ONCE)):
-        _, parses, of_texts, of_frames = zip(*chunk, strict=True)
-        by_texts = nearest(of_texts, (parse.text for parse in parses))
-        for (example, parse, *_), by_text, by_frame in zip(
-            chunk, by_texts, nearest(of_frames, repeat(None)), strict=True
-        ):
+    analyses = pipeline.analyze_many(example.text for example in examples)
+    numbered = enumerate(zip(examples, analyses, strict=True), 1)
+    while chunk := list(islice(numbered, _QUERIES_AT_ONCE)):
+        queries = [(pipeline.vector(a), frame_vector(example.frame)) for _, (example, a) in chunk]
+        cosines = np.tensordot(queries, store.vectors.T, 1)  # [examples, 2, training examples]
+        for (done, (example, analysis)), (to_text, to_frame) in zip(chunk, cosines, strict=True):
             intent, pattern = example.intent, example.frame.pattern
-            is_probe = means_out_of_scope(intent) and intent not in intents
-            known = intent in intents, pattern in patterns, (intent, pattern) in joint
-            yield Outcome(example, parse, model.finds_spans, is_probe, by_text, by_frame, known)
-        done += len(chunk)
-        progress("Evaluating", done, len(examples))
+            yield Outcome(
+                example=example,
+                parse=pipeline.parse_of(analysis),
+                has_spans=model.finds_spans,
+                is_probe=means_out_of_scope(intent) and intent not in intents,
+                near_text=nearest(to_text, example.text),
+                near_frame=nearest(to_frame),
+                in_training=(intent in intents, pattern in patterns, (intent, pattern) in joint),
+            )
+            progress("Evaluating", done, len(examples))

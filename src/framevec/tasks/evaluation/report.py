@@ -38,14 +38,8 @@ def write_report(
 ) -> None:
     """Write the page. `losses` are the model's `training["losses"]`, and `name` is its name."""
     search = ([query, *rates.values()] for query, rates in evaluation.search.items())
-    headline = {
-        "utterances": len(evaluation.outcomes),
-        "intent accuracy": evaluation.intent_accuracy,
-        "slot F1": evaluation.slot_f1,
-        "exact match": evaluation.exact_match,
-        "calibration error": evaluation.calibration_error,
-        "threshold": evaluation.threshold,
-    }
+    headline = {"utterances": len(evaluation.outcomes), **evaluation.summary}
+    headline["threshold"] = evaluation.threshold
     trade_offs = (
         [*row, _Html("<b>← this model</b>" * (row.threshold == evaluation.threshold))]
         for row in evaluation.trade_offs
