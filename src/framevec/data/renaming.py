@@ -10,7 +10,6 @@ from framevec.data.example import Example
 from framevec.data.text import canonical
 
 AnyExample = TypeVar("AnyExample", bound=Example)
-Value = TypeVar("Value")
 
 
 def joined_intents(name: str | None) -> list[str]:
@@ -63,24 +62,4 @@ class Renaming:
         )
 
     def dictionary(self, dictionary: Dictionary) -> Dictionary:
-        """Where a merge gives a wording two values, or a slot two types, those of `new` stay."""
-
-        def lists(table: dict[str, list[str]]) -> dict[str, list[str]]:
-            keyed = self._merged({name: dict.fromkeys(items) for name, items in table.items()})
-            return {name: list(items) for name, items in keyed.items()}
-
-        types = {self.slot_name(name): kind for name, kind in dictionary.types.items()}
-        return replace(
-            dictionary,
-            lookups=lists(dictionary.lookups),
-            regexes=lists(dictionary.regexes),
-            synonyms=self._merged(dictionary.synonyms),
-            types={name: dictionary.types.get(name, kind) for name, kind in types.items()},
-        )
-
-    def _merged(self, tables: dict[str, dict[str, Value]]) -> dict[str, dict[str, Value]]:
-        merged: dict[str, dict[str, Value]] = {}
-        for name, table in tables.items():
-            new = self.slot_name(name)
-            merged[new] = merged.get(new, {}) | table | tables.get(new, {})
-        return merged
+        return dictionary.renamed(self.slot_name)

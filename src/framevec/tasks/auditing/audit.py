@@ -7,11 +7,11 @@ from typing import Any
 
 from framevec._util.progress import Progress, silent
 from framevec.data import DataError, Example
+from framevec.formats.in_memory import Data, as_dataset
 from framevec.tasks.auditing.findings import Finding
 from framevec.tasks.auditing.label_errors import LabelErrorDetector
 from framevec.tasks.auditing.repeats import copies, findings_among
 from framevec.tasks.evaluation.cross_validation import held_out_models
-from framevec.tasks.training import Data, as_dataset
 
 FOLDS = 3
 LARGE = 2000

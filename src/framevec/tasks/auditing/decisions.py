@@ -18,7 +18,6 @@ from framevec.tasks.auditing.findings import (
     write_records,
 )
 from framevec.tasks.auditing.items import Json, example_in, source_in, suggestion_in
-from framevec.tasks.auditing.items import findings_to_decide as findings_to_decide
 
 State = Literal["accept", "dismiss", "applied"]
 Changes = Mapping[str, Json | None]

@@ -8,10 +8,11 @@ from typing import Any
 from framevec._util.progress import Progress, silent
 from framevec.data import DataError, Dataset, Example
 from framevec.data.text import fold
+from framevec.formats.in_memory import Data, as_dataset
 from framevec.runtime.model import Model
 from framevec.tasks.evaluation.evaluate import Evaluation
 from framevec.tasks.evaluation.outcome import Outcome, outcomes_of
-from framevec.tasks.training import Data, as_dataset, train
+from framevec.tasks.training import train
 
 
 def split(examples: Sequence[Example], count: int, seed: int = 0) -> list[list[Example]]:

@@ -144,7 +144,7 @@ class Evaluation:
 
     @property
     def search(self) -> dict[str, dict[str, float | None]]:
-        """Precision@K of Jung (2020): how often a match is among the K nearest training examples."""
+        """Precision@K of Jung (2020): how often the K nearest training examples have a match."""
         outcomes = self._answerable
         rates = {
             f"{query}@{k}": [matches(o, getattr(o, f"near_{query}")[:k]) for o in outcomes]
@@ -186,7 +186,7 @@ class Evaluation:
 
     @property
     def trade_offs(self) -> list[TradeOff]:
-        """Refusals against wrong intents, at the model's threshold and at some others."""
+        """Refusals against wrong intents, at the model's threshold and others."""
         rows, total = [], len(self.outcomes)
         offered = [o for o in self.outcomes if not means_out_of_scope(o.parse.intent)]
         for threshold in sorted({*THRESHOLDS, self.threshold}):
