@@ -140,3 +140,9 @@ def test_a_label_joins_its_intent(project):
     project.write("nlu.yml", NLU)
     project.label("to Bern", "fly", Span("city", start=3, end=7))
     assert project.fixed(into="nlu.yml") == NLU.replace(OSLO, f"{OSLO}    - to [Bern](city)\n")
+
+
+def test_a_new_backslash_brings_the_comment_that_rasa_needs(project):
+    project.write("nlu.yml", "nlu:\n- intent: open\n  examples: |\n    - open it\n")
+    project.label("open C:\\users", "open")
+    assert project.fixed(into="nlu.yml").startswith("# Keep this é.")

@@ -60,6 +60,15 @@ def test_a_merge_reaches_every_format_and_keeps_other_keys(project):
     assert Path("b.csv").read_text() == 'text,intent\n"to [Oslo](town)",fly\nfly,fly\n'
 
 
+@pytest.mark.parametrize("name", ["nlu.yml", "data.jsonl", "data.csv"])
+def test_a_slot_is_renamed_where_it_is_expected_too(project, name):
+    framevec.write([Example("there", "inform", expect=("city:to", "date", "city"))], name)
+    rename("city", "place", name, slot=True)
+    project.label("here", "inform")
+    assert project.fix(into=name).refusals == []
+    assert [each.expect for each in framevec.read(name)] == [("place:to", "date", "place"), ()]
+
+
 def test_nothing_is_written_unless_all_of_it_can_be(project):
     project.write("a.csv", "text,intent\none,go\n")
     Path("b.md").write_text("## intent:go\n- two\n")

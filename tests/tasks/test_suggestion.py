@@ -61,6 +61,12 @@ def test_refused_lines_take_the_bots_own_fallback_intent(bot):
     assert [each.intent for each in framevec.suggest(bot, LOGS[-1:])] == ["nlu_fallback"]
 
 
+def test_logs_may_be_a_table_and_must_be_texts(bot):
+    assert [each.text for each in framevec.suggest(bot, {"id": [7], "text": [HOTEL]})] == [HOTEL]
+    with pytest.raises(framevec.DataError, match="not a string"):
+        framevec.suggest(bot, [HOTEL, None])
+
+
 def test_a_second_round_repeats_nothing(cli, bot_path, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "logs.csv").write_text("\n".join(["text,user", *(f"{t},7" for t in LOGS if t)]))

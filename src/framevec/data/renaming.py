@@ -51,14 +51,19 @@ class Renaming:
     def slot_name(self, name: str) -> str:
         return self.new if self.slot and canonical(name) == self.old else name
 
+    def label(self, label: str) -> str:
+        """A slot's name, which may be followed by a role and a group, as in `city:to`."""
+        if (renamed := self.slot_name(label)) != label:
+            return renamed
+        return re.sub("^[^:#]+", lambda name: self.slot_name(name[0]), label)
+
     def example(self, example: AnyExample) -> AnyExample:
         spans = (replace(span, name=self.slot_name(span.name)) for span in example.slots)
-        expected = (re.sub("^[^:#]+", lambda m: self.slot_name(m[0]), x) for x in example.expect)
         return replace(
             example,
             intent=self.intent(example.intent),
             slots=tuple(dict.fromkeys(spans) if self.slot else spans),
-            expect=tuple(dict.fromkeys(expected)),
+            expect=tuple(dict.fromkeys(map(self.label, example.expect))),
         )
 
     def dictionary(self, dictionary: Dictionary) -> Dictionary:

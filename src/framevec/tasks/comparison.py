@@ -134,8 +134,10 @@ def _paired(old: dict[str, Any], outcomes: list[Outcome]) -> Iterator[tuple[Outc
         spans = (
             [span, *(replace(slot, value=span.value) for slot in slots)] for span in example.slots
         )
-        for *named, intent in islice(product(*spans, [example.intent, *intents]), MAX_RENAMINGS):
-            yield key_of(example.text, Frame(intent, named))
+        frames = (
+            Frame(name, named) for named in product(*spans) for name in [example.intent, *intents]
+        )
+        return (key_of(example.text, frame) for frame in islice(frames, MAX_RENAMINGS))
 
     for outcome in outcomes:
         if key := next(filter(was_right.__contains__, keys(outcome.example)), None):

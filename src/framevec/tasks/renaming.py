@@ -126,7 +126,8 @@ def rename(
 def _names(dataset: Dataset, slot: bool) -> set[str]:
     if slot:
         tables = dataset.dictionary.lookups | dataset.dictionary.regexes
-        return {*tables, *(span.name for example in dataset for span in example.slots)}
+        expected = (re.split("[:#]", label)[0] for example in dataset for label in example.expect)
+        return {*tables, *expected, *(span.name for example in dataset for span in example.slots)}
     intents = {*dataset.intents, *dataset.declared_intents}
     return intents.union(*map(joined_intents, intents))
 

@@ -10,7 +10,7 @@ from framevec.formats.editing.editor import CannotEdit, Editor, index_of
 from framevec.formats.editing.json_text import is_list, span_list
 from framevec.formats.exporters.csv import spell
 from framevec.formats.importers.delimited import Layout, layout_of
-from framevec.formats.syntax.columns import find_columns
+from framevec.formats.syntax.columns import find_columns, simplified
 from framevec.formats.syntax.inline import mark, unmark
 
 
@@ -61,6 +61,8 @@ class TableEditor(Editor):
             if self._intent is None:
                 raise CannotEdit("the table has no column for the intent")
             changes[self._intent] = new.intent or ""
+        if new.expect != old.expect:
+            changes[[*map(simplified, self._names)].index("expect")] = ", ".join(new.expect)
         return changes
 
     def _spans(self, values: list[str], old: Example, new: Example) -> dict[int, str]:

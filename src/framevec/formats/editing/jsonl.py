@@ -51,4 +51,6 @@ class JsonLinesEditor(Editor):
         if new.slots != old.slots:
             key = keys.slots or usual.slots or "slots"
             line = with_member(line, key, span_list(member(line, key), old.slots, new, key))
+        if new.expect != old.expect:
+            line = with_member(line, "expect", spell(new.expect))
         return line

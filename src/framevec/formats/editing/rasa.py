@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from framevec.data import Dataset, Example
 from framevec.data.renaming import Renaming
+from framevec.data.text import canonical
 from framevec.formats.collector import Collector
 from framevec.formats.document import Document
 from framevec.formats.editing.editor import CannotEdit, Editor, index_of
@@ -44,15 +45,19 @@ class RasaEditor(Editor):
 
     def rename(self, renaming: Renaming, examples: Iterable[Example]) -> None:
         """Blocks get their new name in place. Rasa allows several blocks of one name."""
-        for kind, node in self._layout.names:
+        lines = dict[int, str]()
+        # From the end, so that a name's columns hold while another on its line changes.
+        for kind, node in reversed(self._layout.names):
             old, start, end = node.value.strip(), node.start_mark, node.end_mark
-            new = renaming.intent(old) if kind == "intent" else renaming.slot_name(old)
+            new = renaming.intent(old) if kind == "intent" else renaming.label(old)
             if new and new != old:
-                line = self._layout.lines[start.line]
-                renamed = line[: start.column] + _scalar(new) + line[end.column :]
-                self.draft.rewrite(range(start.line, start.line + 1), [renamed])
-        if renaming.slot:
-            super().rename(renaming, examples)
+                line = lines.get(start.line, self._layout.lines[start.line])
+                lines[start.line] = line[: start.column] + _scalar(new) + line[end.column :]
+        for at, line in lines.items():
+            self.draft.rewrite(range(at, at + 1), [line])
+        for example in examples:
+            if (spans := renaming.example(example).slots) != example.slots:
+                self.relabel(example, replace(example, slots=spans))
 
     def finish(self) -> str:
         layout = self._layout
@@ -60,6 +65,9 @@ class RasaEditor(Editor):
             self.draft.insert(block.end, block.added)
         for heading, block in self._made:
             self.draft.insert(layout.end, [""] * layout.is_spaced + heading + block.added)
+        comment = rasa.keep_backslashes(super().finish())
+        if comment and not rasa.keep_backslashes("".join(self.draft.lines)):
+            self.draft.insert(0, [comment.rstrip()])
         return super().finish()
 
     def _item(self, example: Example) -> Item:
@@ -96,7 +104,7 @@ class RasaEditor(Editor):
         block.added += (line and block.indent + line for line in lines)
 
     def _block_for(self, new: Example, needs_list: bool) -> Block:
-        home = new.intent, new.language, new.split
+        home = new.intent and canonical(new.intent), new.language, new.split, new.expect
         for block in [*self._layout.blocks, *(block for _, block in self._made)]:
             if block.home == home and (block.is_list or not needs_list):
                 return block

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 import yaml
 
+from framevec.data.text import canonical
 from framevec.formats.editing.editor import CannotEdit
 
-Home = tuple[str | None, str | None, str | None]
-"""The intent, language and split that a block gives to its examples."""
+Home = tuple[str | None, str | None, str | None, tuple[str | None, ...]]
+"""The intent, language, split and expected slots that a block gives to its examples."""
 
 
 class Item(NamedTuple):
@@ -42,7 +43,7 @@ class Layout:
         self.items: dict[int, Item] = {}
         """By the line that the reader gives as the example's."""
         self.names: list[tuple[str, yaml.ScalarNode]] = []
-        """The kind and the name of each intent, lookup and regex block."""
+        """Each name of an intent or a slot outside the examples, with the key that it is under."""
         self.end, self.indent, self.is_spaced = 0, "", False
         """Where a new block would go, and whether a blank line sets the last one apart."""
         for root in yaml.compose_all(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
@@ -67,7 +68,11 @@ class Layout:
 
     def _take_block(self, node: Any) -> None:
         fields, first = _fields(node), node.start_mark.line
-        named = ((kind, fields.get(kind)) for kind in ("intent", "lookup", "regex"))
+        metadata = _fields(fields.get("metadata"))
+        asked = metadata.get("expect")
+        expect = asked.value if isinstance(asked, yaml.SequenceNode) else [asked] if asked else []
+        named = [(kind, fields.get(kind)) for kind in ("intent", "lookup", "regex")]
+        named += (("expect", name) for name in expect)
         self.names += ((kind, name) for kind, name in named if isinstance(name, yaml.ScalarNode))
         if "intent" in fields or not self.blocks:
             self.is_spaced = not all(map(str.strip, self.lines[self.end or first : first]))
@@ -78,9 +83,8 @@ class Layout:
         if (items := self._items_of(examples)) is None:
             return
         self.items |= items
-        metadata = _fields(fields.get("metadata"))
         language, split = (_name(metadata.get(key)) for key in ("language", "split"))
-        home = _name(fields["intent"]), language, split
+        home = _name(fields["intent"]), language, split, tuple(map(_name, expect))
         is_list = getattr(examples, "style", None) != "|"
         if last := next(reversed(items.values()), None):
             indent, end = self.indent_at(last.lines.start), last.lines.stop
@@ -115,4 +119,4 @@ def _fields(node: object) -> dict[str, Any]:
 
 
 def _name(node: object) -> str | None:
-    return node.value.strip() or None if isinstance(node, yaml.ScalarNode) else None
+    return canonical(node.value) or None if isinstance(node, yaml.ScalarNode) else None

@@ -139,7 +139,7 @@ class Decisions:
             }
             renamed = {}
             for key, record in records.items():
-                fields = record.fields | {"id": ids.get(key, key)}
+                fields: Json = record.fields | {"id": ids.get(key, key)}
                 if fields["decision"] == "accept":
                     fields |= labels_in(renaming.example(example_in(record)))
                     if isinstance(wanted := suggestion_in(record), Example):

@@ -52,7 +52,7 @@ class Finding:
 
     def to_json(self) -> dict[str, Any]:
         wanted = self.suggestion
-        suggestion = {"action": wanted} if wanted else None
+        suggestion: dict[str, Any] | None = {"action": wanted} if wanted else None
         if isinstance(wanted, Example):
             suggestion = {"action": "relabel", **labels_in(wanted), "frame": str(wanted.frame)}
         return {

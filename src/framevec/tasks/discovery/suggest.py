@@ -2,15 +2,16 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from framevec._util.progress import Progress, silent
-from framevec.data import DataError, Dataset, Example
+from framevec.data import DataError, Example
 from framevec.data.text import fold
+from framevec.formats.in_memory import Texts, texts_of
 from framevec.runtime.intents import means_out_of_scope
 from framevec.runtime.model import Model
 from framevec.runtime.pipeline import Analysis, Pipeline
@@ -86,7 +87,7 @@ class _Line(NamedTuple):
 
 def suggest(
     model: Model,
-    logs: Dataset | Index | Iterable[str | Example],
+    logs: Index | Texts,
     *,
     exclude: Iterable[str] = (),
     progress: Progress = silent,
@@ -149,11 +150,17 @@ def suggest(
 
 
 def _parsed(
-    pipeline: Pipeline, logs: Iterable[str | Example], known: set[str], progress: Progress
+    pipeline: Pipeline, logs: Texts, known: set[str], progress: Progress
 ) -> Iterator[_Line]:
     if isinstance(logs, str):
         raise DataError(f"Give a list of lines, or for a file: framevec.read({logs!r}).")
-    given = (line if isinstance(line, Example) else Example(line) for line in logs)
+    is_plain = (
+        isinstance(logs, Iterable) and not isinstance(logs, Mapping) and not hasattr(logs, "shape")
+    )
+    items: Any = logs if is_plain else texts_of(logs)
+    given = (
+        line if isinstance(line, Example) else Example(next(texts_of([line]))) for line in items
+    )
     distinct = _distinct(((line, line.text, 1) for line in given), known)
     results = LocalExecutor(pipeline).map(_describe, [example.text for example, _ in distinct])
     for done, ((example, times), result) in enumerate(zip(distinct, results, strict=True), 1):

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from framevec._util.progress import Progress, silent
 from framevec.data import DataError, Example
+from framevec.formats.in_memory import Data, as_dataset
 from framevec.runtime.intents import means_out_of_scope
 from framevec.runtime.model import Model
 from framevec.tasks.evaluation import metrics
 from framevec.tasks.evaluation.metrics import Scores, share
 from framevec.tasks.evaluation.outcome import Meaning, Outcome, outcomes_of
-from framevec.tasks.training import Data, as_dataset
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +45,8 @@ def evaluate(model: Model, data: Data, *, progress: Progress = silent) -> "Evalu
     scores = framevec.evaluate(model, framevec.read("test.yml"))
     print(scores.exact_match, scores.errors[:3])
     """
-    return Evaluation(list(outcomes_of(model, scored_examples(data), progress)), model.threshold)
+    examples = scored_examples(as_dataset(data, known=model.examples))
+    return Evaluation(list(outcomes_of(model, examples, progress)), model.threshold)
 
 
 def scored_examples(data: Data) -> list[Example]:
