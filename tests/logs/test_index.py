@@ -2,6 +2,7 @@ import json
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import faiss
 import numpy as np
@@ -120,19 +121,49 @@ def test_a_folder_of_logs_and_a_bot_s_data(bot, bot_file, write, tmp_path):
     [
         lambda model: model.add([Example("feed my cat", "pets")]),
         lambda model: model.remove(intents=["thank"]),
-        lambda model: setattr(model, "threshold", 0.1),
+        lambda model: setattr(model, "threshold", 0.99),
     ],
 )
-def test_another_model_is_refused(bot, write, tmp_path, edit):
-    framevec.index(bot, log := write("log.txt", ["hello"]), tmp_path / "index")
-    opened = framevec.open_index(tmp_path / "index", bot)
+def test_an_index_outlives_an_edit(bot, bot_path, lines, write, tmp_path, monkeypatch, edit):
+    def answers(name, model):
+        index = framevec.open_index(tmp_path / name, model)
+        queries = ["feed the cat", "thanks", lines[25], Frame.parse("weather(city=Oslo)")]
+        hits = [hit for query in queries for hit in index.search(query, k=1)]
+        return [(h.text, h.frame, h.in_scope, round(h.confidence, 4)) for h in hits]
+
+    monkeypatch.setattr(search, "REANALYSED", 3)
+    logs = [
+        write("a.txt", [*lines[:20], "thanks a lot"]),
+        write("b.txt", ["feed a cat", lines[25]]),
+    ]
+    framevec.index(bot, logs[0], tmp_path / "old")
+    opened = framevec.open_index(tmp_path / "old", bot)
     hits = opened.search("hi")
     edit(bot)
     assert opened.search("hi") == hits
-    with pytest.raises(ModelError, match="another model"):
-        framevec.open_index(tmp_path / "index", bot)
-    with pytest.raises(ModelError, match="another model"):
-        framevec.index(bot, log, tmp_path / "index")
+    assert framevec.index(bot, logs, tmp_path / "old").new == 2
+    for name, model in {"edited": bot, "unedited": framevec.load(bot_path)}.items():
+        framevec.index(model, logs, tmp_path / name)
+        assert answers("old", model) == answers(name, model)
+
+
+def test_another_model_is_refused(bot, write, tmp_path):
+    released = Path(__file__).parent.parent / "released"
+    one, other = (framevec.load(released / "format-2" / name) for name in ("model", "paper-model"))
+    framevec.index(one, log := write("log.txt", ["hello"]), tmp_path / "index")
+    for model in (bot, other):
+        with pytest.raises(ModelError, match="another model"):
+            framevec.open_index(tmp_path / "index", model)
+        with pytest.raises(ModelError, match="another model"):
+            framevec.index(model, log, tmp_path / "index")
+
+
+def test_an_empty_index_takes_an_edited_model(bot, write, tmp_path):
+    framevec.index(bot, write("a.txt", []), tmp_path / "index")
+    bot.remove(intents=["thank"])
+    assert framevec.open_index(tmp_path / "index", bot).search("hello") == []
+    framevec.index(bot, write("b.txt", ["hello"]), tmp_path / "index")
+    assert not framevec.open_index(tmp_path / "index", bot).store.is_stale
 
 
 def test_shards_find_what_exact_search_finds(large, lines):
@@ -207,6 +238,6 @@ def test_a_newer_format_is_refused(bot, write, tmp_path):
     framevec.index(bot, write("log.txt", []), tmp_path / "index")
     assert framevec.open_index(tmp_path / "index", bot).search("hello") == []
     manifest = tmp_path / "index" / "framevec.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 2}))
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 99}))
     with pytest.raises(ModelError, match="Upgrade framevec"):
         framevec.open_index(tmp_path / "index", bot)

@@ -1,24 +1,21 @@
 """The one place that runs ONNX graphs."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
-from typing import TypeVar
 
 import numpy as np
 
 from framevec._util.errors import ModelError, unknown_name
 from framevec._util.onnx import onnxruntime
-from framevec._util.parallel import in_chunks
+from framevec._util.parallel import in_chunks as in_chunks
 from framevec.runtime.storage import ModelFiles
 from framevec.runtime.tokenizer import Window
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 
 
 def check_device(device: str) -> None:
+    """Raise unless this onnxruntime can run on the device, "cpu" or "cuda"."""
     if device not in _PROVIDERS:
         raise unknown_name("device", device, _PROVIDERS)
     if _PROVIDERS[device] not in onnxruntime.get_available_providers():
@@ -28,6 +25,7 @@ def check_device(device: str) -> None:
 
 
 def open_graph(graph: bytes, device: str = "cpu") -> onnxruntime.InferenceSession:
+    """A session for a serialised ONNX graph, which runs on the calling thread."""
     options = onnxruntime.SessionOptions()
     # One sentence is too little work to share. Bulk input gets a sentence for each core.
     options.intra_op_num_threads = 1
@@ -49,12 +47,13 @@ class Network:
         self._inputs = [given.name for given in self._session.get_inputs()]
 
     def __call__(self, rows: list[list[int]], **others: np.ndarray) -> list[np.ndarray]:
+        """The graph's outputs for rows of token ids, and any other inputs by name."""
         ids = np.array(rows)
         others["embedded"] = self._table[ids] * self._scales[ids]
         return self._session.run(None, {name: others[name] for name in self._inputs})
 
     def read(self, windows: Sequence[Window]) -> list[list[np.ndarray]]:
-        """Each window's outputs. The graph loops over them, so Python is free all the while."""
+        """Each window's outputs. The graph loops over them, so the GIL is released only once."""
         if "embedded_sizes" not in self._inputs:  # Format 1 has no such loop.
             return [self([window.ids], units=window.units) for window in windows]
         sizes = [window.units.shape[1] for window in windows]
@@ -68,8 +67,3 @@ class Network:
             [vectors[at : at + 1], *(scores[stop - sizes[at] : stop] for scores in tag_scores)]
             for at, stop in enumerate(accumulate(sizes))
         ]
-
-
-def on_every_core(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """Like `map`, in order and in constant memory, with a thread for each core."""
-    return in_chunks(lambda chunk: [*map(work, chunk)], items)

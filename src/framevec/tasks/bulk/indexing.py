@@ -6,6 +6,7 @@ from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -16,8 +17,9 @@ from framevec.formats.logs.opening import open_logs
 from framevec.formats.logs.rows import Log, Row
 from framevec.formats.reading import PathLike
 from framevec.runtime.model import Model
+from framevec.runtime.search.index.records import Encoded
 from framevec.runtime.search.index.shards import update_shards
-from framevec.runtime.search.index.store import Encoded, NewLine, Position, Store, index_folder
+from framevec.runtime.search.index.store import NewLine, Position, Store, index_folder
 from framevec.tasks.bulk.backend import executor_of
 from framevec.tasks.bulk.executors import Executor, batches_of
 
@@ -139,7 +141,8 @@ class _Indexer:
                 repeats[held] = len(sources.pop(text))
         self._store.add_repeats(repeats)
         self.done.repeats += sum(repeats.values())
-        with closing(self._executor.map(Encoded.of, list(sources))) as results:
+        encode = partial(Encoded.of, self._store.layout)
+        with closing(self._executor.map(encode, list(sources))) as results:
             self._store.add_lines(self._new_lines(sources, results))
 
     def _new_lines(

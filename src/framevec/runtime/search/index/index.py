@@ -1,4 +1,4 @@
-"""An index, as users call it."""
+"""Search over the lines of an index."""
 
 import logging
 import random
@@ -21,20 +21,28 @@ from framevec.runtime.search.queries import query_vector
 SHORTLIST = 200
 """From each shard, besides a few for each hit that is asked for."""
 _SHORTLISTED_A_HIT = 4
+REANALYSED = 50
+"""After an edit, how many lines beyond `k` each query vector shortlists to be analysed again."""
 
 log = logging.getLogger(__name__)
 
 
 def open_index(path: str | Path, model: Model) -> "Index":
-    """Open what `framevec.index` made with this very model."""
+    """Open the folder that `framevec.index` made with this model, or with it before an edit.
+
+    Raises `ModelError` for any other model.
+
+        for hit in framevec.open_index("logs.index", model).search("cancel my trip", k=5):
+            print(hit.source, hit.count, hit.frame)
+    """
     return Index(Path(path), model)
 
 
 class Index:
-    """Its lines and its model as they were when it was opened. It may be shared between threads."""
+    """Searchable log lines, with lines and model as they were when opened. It is thread-safe."""
 
-    def __init__(self, path: Path, model: Model) -> None:
-        self.path, self.pipeline = path, model.pipeline
+    def __init__(self, path: Path, model: Model | Pipeline) -> None:
+        self.path, self.pipeline = path, model if isinstance(model, Pipeline) else model.pipeline
         self.store = Store(path, self.pipeline)
         # In this order, a writer's new shard cannot have rows that are not counted.
         self._shards = shards.open_shards(self.store)
@@ -59,17 +67,15 @@ class Index:
             yield from self.store.entries(rows)
 
     def checked(self, pipeline: Pipeline) -> "Index":
-        """Itself, unless it is about to be used with another model."""
-        if pipeline is not self.pipeline:
-            self.store.check_model(pipeline)
-        return self
+        """This index for use with `pipeline`. Raises `ModelError` if that is another model."""
+        return self if pipeline is self.pipeline else Index(self.path, pipeline)
 
     def with_vectors(self, rows: Iterable[int]) -> Iterator[tuple[Entry, np.ndarray]]:
         """The lines in these rows, each with its vector in the model's space."""
-        return ((self.store.entries([r])[0], self.vectors[r].astype(np.float32)) for r in rows)
+        return self.store.with_vectors(rows)
 
     def embeddings(self, rows: list[int]) -> np.ndarray:
-        """In every space they are the first part of a vector."""
+        """The unit embeddings of these rows. In every space they are a vector's first part."""
         return unit(self.vectors[rows, : self.pipeline.intents.width].astype(np.float32))
 
     def sample(self, count: int) -> list[int]:
@@ -89,15 +95,36 @@ class Index:
         minus: Iterable[Slot] = (),
         exact: bool = False,
     ) -> list[LogHit]:
-        """The `k` lines nearest to a query, which is taken as by `Model.search`."""
+        """The `k` lines nearest to a query, which is taken as by `Model.search`.
+
+        A large index is searched approximately, unless `exact` is set.
+        """
         vector = query_vector(self.pipeline, query, k, plus, minus).astype(np.float32)
-        rows, scores = map(np.concatenate, zip(*self._candidates(vector, k, exact), strict=True))
-        best = top(scores, k)
-        entries = self.store.entries(rows[best].tolist())
+        if self.store.is_stale:
+            entries, scores = self._reanalysed(vector, k, exact)
+        else:
+            rows, scores = self._nearest(vector, k, exact)
+            entries = self.store.entries(rows)
         return [
             LogHit.of_line(*entry, min(float(score), 1.0))
-            for entry, score in zip(entries, scores[best], strict=True)
+            for entry, score in zip(entries, scores, strict=True)
         ]
+
+    def _nearest(self, query: np.ndarray, k: int, exact: bool) -> tuple[list[int], np.ndarray]:
+        rows, scores = map(np.concatenate, zip(*self._candidates(query, k, exact), strict=True))
+        best = top(scores, k)
+        return rows[best].tolist(), scores[best]
+
+    def _reanalysed(self, query: np.ndarray, k: int, exact: bool) -> tuple[list[Entry], np.ndarray]:
+        """Shortlist by the stored vectors, and rank by those that the edited model gives."""
+        # The second query finds lines whose intent the edit has changed.
+        layout = self.store.layout
+        queries = layout.fit(query, self.pipeline), layout.without_intent(query, self.pipeline)
+        rows = {row for each in queries for row in self._nearest(each, k + REANALYSED, exact)[0]}
+        found = list(self.with_vectors(sorted(rows)))
+        scores = np.array([vector @ query for _, vector in found])
+        best = top(scores, k)
+        return [found[at][0] for at in best], scores[best]
 
     def _candidates(
         self, query: np.ndarray, k: int, exact: bool

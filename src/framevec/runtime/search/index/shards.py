@@ -1,7 +1,8 @@
-"""The approximate index: a faiss file for each run of rows, made from those rows alone.
+"""The approximate index: a faiss file for each range of rows, made from those rows alone.
 
-A shard sorts its vectors into cells and keeps a bit a dimension (RaBitQ), which is enough to draw
-up a shortlist. Unlike a graph, cells need no path of like vectors to a query, and frames have none.
+A shard is an inverted file (IVF) of vectors quantised to one bit a dimension with RaBitQ (Gao and
+Long, 2024), which is enough for a shortlist. A graph index would need stored vectors that resemble
+the query, and none resemble a frame's.
 """
 
 import logging
@@ -33,6 +34,8 @@ log = logging.getLogger(__name__)
 
 
 class Shard(NamedTuple):
+    """The faiss index of the rows from `first` to `stop`."""
+
     first: int
     cells: Any
 
@@ -41,13 +44,14 @@ class Shard(NamedTuple):
         return self.first + self.cells.ntotal
 
     def shortlist(self, query: np.ndarray, count: int) -> np.ndarray:
+        """The rows of up to `count` vectors that seem nearest to the query."""
         with _threads(1):
             found = self.cells.search(query[None], count)[1][0]
         return self.first + found[found >= 0]
 
 
 def open_shards(store: Store) -> list[Shard]:
-    """They cover the first rows without a gap."""
+    """The shards, which cover the first rows without a gap. None if faiss is not installed."""
     shards: list[Shard] = []
     first = 0
     while (path := _path(store, first)).exists() and _has_faiss():

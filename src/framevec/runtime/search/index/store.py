@@ -19,16 +19,18 @@ from typing import NamedTuple
 import numpy as np
 
 from framevec._util.folder import Folder
-from framevec.data import ModelError, Source, Span
-from framevec.runtime.pipeline import Analysis, Pipeline
-from framevec.runtime.results import Guess, Parse
+from framevec.data import ModelError, Source
+from framevec.runtime.encoder import unit
+from framevec.runtime.pipeline import Pipeline
+from framevec.runtime.results import Parse
+from framevec.runtime.search.index.layout import Layout
+from framevec.runtime.search.index.records import VECTOR, Encoded, parse_from
 
 FORMAT_VERSION = 1
-VECTOR = np.dtype("<f2")
 
 _VECTORS = "vectors.f16"
-_KEPT_GUESSES = 2
-_PLACES = 4
+_COMPARED_LINES = 15
+_SAME_ENCODER_COSINE = 0.999
 _ROWS_AT_ONCE = 8192
 _WAIT_SECONDS = 60
 _CACHE_KILOBYTES = 64_000
@@ -45,27 +47,6 @@ CREATE TABLE IF NOT EXISTS logs (
 COMMIT;
 """
 _ENTRIES = "SELECT file, line, parse, 1 + ifnull(count, 0) FROM lines LEFT JOIN repeats USING (id)"
-_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
-
-
-class Encoded(NamedTuple):
-    """What is stored of a text."""
-
-    parse: bytes
-    vector: bytes
-
-    @staticmethod
-    def of(pipeline: Pipeline, analysis: Analysis) -> Encoded:
-        parse = pipeline.parse_of(analysis)
-        slots = [
-            (s.name, s.value, s.role, s.group, s.start, s.end, round(s.confidence or 0, _PLACES))
-            for s in parse.slots
-        ]
-        ranking = [(name, round(odds, _PLACES)) for name, odds in parse.ranking[:_KEPT_GUESSES]]
-        scope = round(parse.confidence, _PLACES), parse.in_scope, round(parse.familiarity, _PLACES)
-        record = _ENCODER.encode((parse.text, parse.intent, *scope, slots, ranking))
-        vector = pipeline.vector(analysis).astype(VECTOR)
-        return Encoded(record.encode(errors="backslashreplace"), vector.tobytes())
 
 
 class NewLine(NamedTuple):
@@ -78,7 +59,7 @@ class NewLine(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """A distinct line."""
+    """A distinct line, with its parse and the number of times that the logs have it."""
 
     parse: Parse
     source: Source
@@ -98,11 +79,12 @@ class Position(NamedTuple):
 
 
 def index_folder(path: str | Path) -> Folder:
+    """The versioned folder of an index, which may not exist yet."""
     return Folder(Path(path), "index", FORMAT_VERSION)
 
 
 def pieces_of(rows: range) -> Iterator[range]:
-    """Runs of rows that are small enough to hold."""
+    """The rows in ranges whose vectors fit in memory."""
     return (rows[at : at + _ROWS_AT_ONCE] for at in range(0, len(rows), _ROWS_AT_ONCE))
 
 
@@ -111,18 +93,28 @@ def _digest(text: str) -> bytes:
 
 
 class Store:
-    """It may be shared between threads."""
+    """The table and the vectors of an index. It may be shared between threads.
+
+    It opens with the model that made it, or with an edit of that model. Then it `is_stale`: the
+    stored embeddings still hold, but the parses and the rest of each vector may not.
+    """
 
     def __init__(self, path: Path, pipeline: Pipeline) -> None:
-        self.path, self.folder = path, index_folder(path)
+        self.path, self.folder, self._pipeline = path, index_folder(path), pipeline
         self._vectors, self._lock = path / _VECTORS, threading.RLock()
         with self._lock, _reporting(self.folder):
             about = json.loads(self.folder.read()["index.json"])
-            self.dimensions, self._model = int(about["dimensions"]), about["model"]
-            self.check_model(pipeline)
+            self.layout = Layout(int(about["dimensions"]), about.get("intents"))
             if not self._vectors.exists():
                 raise ModelError(f"{path} has no lines yet. Run `framevec index` again.")
             self._table = _connect(path, "rw")
+        self.is_stale = about["model"] != _fingerprint(pipeline)
+        if self.is_stale and not self._has_same_encoder():
+            self._table.close()
+            raise ModelError(
+                f"{path} was made with another model, or with this one before it was trained "
+                "again. Use that model, or index into a new folder."
+            )
 
     @classmethod
     @contextmanager
@@ -133,31 +125,43 @@ class Store:
         path.mkdir(parents=True, exist_ok=True)
         with folder.locked():
             if not folder.is_saved():
-                about = {"model": _fingerprint(pipeline), "dimensions": len(pipeline.encode("a"))}
-                folder.write({"index.json": json.dumps(about).encode()})
+                _describe(folder, _fingerprint(pipeline), Layout.of(pipeline))
             if not (path / _VECTORS).exists():
                 with _reporting(folder), closing(_connect(path, "rwc")) as table:
                     table.executescript(_SCHEMA)
                 (path / _VECTORS).touch()
             store = cls(path, pipeline)
-            try:
-                folder.sweep()
+            with closing(store._table):
+                if not (store.is_stale and store.count()):
+                    store.is_stale, store.layout = False, Layout.of(pipeline)
+                # Lines from two edits of a model are current for neither.
+                _describe(folder, None if store.is_stale else _fingerprint(pipeline), store.layout)
                 yield store
-            finally:
-                store._table.close()
 
-    def check_model(self, pipeline: Pipeline) -> None:
-        if self._model != _fingerprint(pipeline):
-            raise ModelError(
-                f"{self.path} was made with another model, or with this one before `add`, `remove` "
-                "or `threshold` changed it. Use that model, or index into a new folder."
-            )
+    def _has_same_encoder(self) -> bool:
+        """Whether the model gives stored lines their stored embeddings, as it does after edits."""
+        pipeline, count = self._pipeline, self.count()
+        if not count:
+            return True
+        if self.dimensions < pipeline.intents.width:
+            return False
+        rows = range(0, count, count // _COMPARED_LINES + 1)
+        stored = unit(self.mapped_vectors(count)[rows, : pipeline.intents.width].astype(np.float32))
+        analyses = pipeline.analyze_many(entry.parse.text for entry in self._stored(rows))
+        fresh = np.stack([analysis.encoding.embedding for analysis in analyses])
+        return bool(np.median(np.vecdot(stored, fresh)) >= _SAME_ENCODER_COSINE)
+
+    @property
+    def dimensions(self) -> int:
+        """The width of the stored vectors."""
+        return self.layout.dimensions
 
     @property
     def _row_bytes(self) -> int:
         return self.dimensions * VECTOR.itemsize
 
     def count(self) -> int:
+        """The number of distinct lines."""
         with self._lock, _reporting(self.folder):
             [(count,)] = self._table.execute("SELECT ifnull(max(id) + 1, 0) FROM lines")
             if self._vectors.stat().st_size < count * self._row_bytes:
@@ -165,22 +169,46 @@ class Store:
         return count
 
     def entries(self, rows: Iterable[int]) -> list[Entry]:
+        """The lines in these rows, each with the parse that the model gives now."""
+        if self.is_stale:
+            return [entry for entry, _ in self.with_vectors(rows)]
+        return self._stored(rows)
+
+    def with_vectors(self, rows: Iterable[int]) -> Iterator[tuple[Entry, np.ndarray]]:
+        """The same, each with its vector. If the store is stale, the texts are analysed again."""
+        rows, pipeline = list(rows), self._pipeline
+        entries = self._stored(rows)
+        if not self.is_stale:
+            vectors = self.mapped_vectors(self.count())
+            yield from zip(entries, (vectors[row].astype(np.float32) for row in rows), strict=True)
+            return
+        analyses = pipeline.analyze_many(entry.parse.text for entry in entries)
+        for entry, analysis in zip(entries, analyses, strict=True):
+            yield entry._replace(parse=pipeline.parse_of(analysis)), pipeline.vector(analysis)
+
+    def _stored(self, rows: Iterable[int]) -> list[Entry]:
         query = f"{_ENTRIES} WHERE id = ?"
         with self._lock, _reporting(self.folder):
-            return [_entry(*self._table.execute(query, (row,)).fetchone()) for row in rows]
+            found = (self._table.execute(query, (row,)).fetchone() for row in rows)
+            return [
+                Entry(parse=parse_from(record), source=Source(os.fsdecode(file), line), times=times)
+                for file, line, record, times in found
+            ]
 
     def most_repeated(self, count: int) -> list[int]:
+        """The rows of up to `count` lines that occur more than once, commonest first."""
         query = "SELECT id FROM repeats ORDER BY count DESC, id LIMIT ?"
         with self._lock, _reporting(self.folder):
             return [row for (row,) in self._table.execute(query, (count,))]
 
     def mapped_vectors(self, count: int) -> np.ndarray:
+        """The first `count` vectors, by memory map."""
         if not count:
             return np.empty((0, self.dimensions), VECTOR)
         return np.asarray(np.memmap(self._vectors, VECTOR, "r", shape=(count, self.dimensions)))
 
     def read_vectors(self, rows: range) -> np.ndarray:
-        """A copy, for passes over all of them, which through the map would swell the process."""
+        """A float32 copy. A pass over all vectors through the map would keep them in memory."""
         size, offset = (rows.stop - rows.start) * self.dimensions, rows.start * self._row_bytes
         vectors = np.fromfile(self._vectors, VECTOR, size, offset=offset)
         return vectors.reshape(-1, self.dimensions)[:: rows.step].astype(np.float32)
@@ -192,6 +220,7 @@ class Store:
         return found and found[0]
 
     def positions(self) -> dict[str, Position]:
+        """How far each log has been read, by its full path."""
         with self._lock, _reporting(self.folder):
             logs = self._table.execute("SELECT path, read, digest, last, finished FROM logs")
             return {os.fsdecode(path): Position(*position) for path, *position in logs}
@@ -225,6 +254,7 @@ class Store:
         self.add_repeats(repeats)
 
     def add_repeats(self, counts: Mapping[int, int]) -> None:
+        """Count further occurrences of the lines in these rows."""
         self._table.executemany(
             "INSERT INTO repeats VALUES (?, ?) "
             "ON CONFLICT (id) DO UPDATE SET count = count + excluded.count",
@@ -232,6 +262,7 @@ class Store:
         )
 
     def set_position(self, log: str, position: Position) -> None:
+        """Record how far a log has been read."""
         self._table.execute(
             "REPLACE INTO logs VALUES (?, ?, ?, ?, ?)", (os.fsencode(log), *position)
         )
@@ -259,20 +290,15 @@ def _connect(path: Path, mode: str) -> sqlite3.Connection:
     return table
 
 
+def _describe(folder: Folder, fingerprint: str | None, layout: Layout) -> None:
+    about = {"model": fingerprint, **layout._asdict()}
+    folder.write({"index.json": json.dumps(about).encode()})
+
+
 def _fingerprint(pipeline: Pipeline) -> str:
-    """Any part may change a vector: even the threshold moves the intents' weights."""
+    """A digest of all the model's files, since any of them may change a parse or a vector."""
     digest = hashlib.sha256()
     for name, content in sorted(pipeline.files.items()):
         digest.update(f"{name}:{len(content)}:".encode())
         digest.update(content)
     return digest.hexdigest()
-
-
-def _entry(file: bytes, line: int, record: bytes, times: int) -> Entry:
-    text, intent, confidence, in_scope, familiarity, slots, ranking = json.loads(record)
-    spans = tuple(
-        Span(*slot, start=start, end=end, confidence=sure) for *slot, start, end, sure in slots
-    )
-    guesses = tuple(Guess(*guess) for guess in ranking)
-    parse = Parse(text, intent, confidence, in_scope, spans, guesses, familiarity)
-    return Entry(parse, Source(os.fsdecode(file), line), times)
