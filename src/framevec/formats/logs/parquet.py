@@ -62,8 +62,8 @@ class ParquetLog(Log):
         text = fields[self.text_column]
         try:
             text = text.decode() if isinstance(text, bytes) else text
-        except UnicodeDecodeError as error:
-            return Row(source, "", fields, f"{source}: byte {error.start + 1} is not UTF-8.")
+        except UnicodeDecodeError as cause:
+            return Row(source, "", fields, f"{source}: byte {cause.start + 1} is not UTF-8.")
         if not isinstance(text, str | None):
             error = f"{source}: {self.text_column!r} holds no text. See --text-column."
             return Row(source, "", fields, error)
