@@ -129,6 +129,7 @@ def test_stray_quotes_in_a_tsv_do_not_swallow_rows(files):
     texts = ['"big pizza', "hello", 'make it 12"', "bye"]
     data = files.read("a.tsv", "text\tintent\n" + "".join(f"{text}\ta\n" for text in texts))
     assert [example.text for example in data] == texts
+    assert len(files.read("c.tsv", 'text\tintent\n"big\t\n12"\ta\n')) == 2
     assert files.read("b.tsv", 'text\tintent\n"two\nlines"\ta\n')[0].text == "two\nlines"
 
 

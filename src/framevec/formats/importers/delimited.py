@@ -127,11 +127,9 @@ def all_rows(document: Document, layout: Layout) -> list[Row]:
 def _holds_rows(cells: list[str], separator: str) -> bool:
     """Whether a row has several lines, of which the first and the last would be whole rows."""
     first, *others = separator.join(cells).split("\n")
-    return bool(others) and all(
-        sum(bool(cell.strip()) for cell in line.split(separator)) > 1
-        and line.count(separator) >= len(cells) - 1
-        for line in (first, others[-1])
-    )
+    if not others or not any("\n" in cell and separator in cell for cell in cells):
+        return False
+    return min(first.count(separator), others[-1].count(separator)) >= len(cells) - 1
 
 
 def _head(document: Document, separator: str) -> list[Row]:
