@@ -136,6 +136,7 @@ def test_stray_quotes_in_a_tsv_do_not_swallow_rows(files):
 def test_a_csv_cell_that_seems_to_hold_rows_is_pointed_out(files, noticed):
     data = files.read("a.csv", 'text,intent\n"big pizza,a\nhello,b\n12",c\n')
     assert noticed(data) == [("warning", 2)]
+    assert not files.read("b.csv", 'text,intent\n"Hi, you.\nA pizza",a\n').notices
 
 
 @pytest.mark.parametrize(

@@ -127,8 +127,9 @@ def all_rows(document: Document, layout: Layout) -> list[Row]:
 def _holds_rows(cells: list[str], separator: str) -> bool:
     """Whether a row has several lines, of which the first and the last would be whole rows."""
     first, *others = separator.join(cells).split("\n")
-    if not others or not any("\n" in cell and separator in cell for cell in cells):
+    if not others or not any("\n" in cell.strip() and separator in cell for cell in cells):
         return False
+    first = first.replace(", ", "")  # These commas are prose.
     return min(first.count(separator), others[-1].count(separator)) >= len(cells) - 1
 
 
