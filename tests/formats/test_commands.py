@@ -1,3 +1,5 @@
+import re
+
 from framevec.cli.inspect import read_data
 
 NLU = """\
@@ -68,3 +70,14 @@ def test_inspect_finds_repeats_whatever_their_case_and_spacing(cli, files):
     assert [(each["kind"], each["intents"]) for each in report["repeats"]] == [
         ("conflict", ["a", "b"])
     ]
+
+
+def test_inspect_shows_the_types_of_slots(cli, files):
+    rows = ["[tomorrow](day) to [Rome](city)", "on [May 3rd](day) for [two](guests)"]
+    path = files.put("a.csv", "text,intent\n" + "".join(f"{row},go\n" for row in rows))
+    (report,) = cli("inspect", path, "--json", "--type", "guests=ordinal").records
+    assert report["types"] == {"day": "date", "guests": "ordinal"}
+    assert re.search(r"day +date", cli("inspect", path).out)
+    for option, advice in [("dy=date", "'day'"), ("day=dat", "'date'"), ("day", "SLOT=TYPE")]:
+        run = cli("inspect", path, "--type", option)
+        assert (run.code, advice in run.err) == (2, True)

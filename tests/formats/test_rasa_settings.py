@@ -3,6 +3,7 @@
 import pytest
 
 from framevec.formats import read
+from framevec.runtime.values import DUCKLING_DIMENSIONS
 
 NLU = """\
 nlu:
@@ -22,7 +23,7 @@ pipeline:
 - name: WhitespaceTokenizer
 - name: DucklingEntityExtractor
   url: ${DUCKLING_URL}
-  dimensions: [time, email, amount-of-money]
+  dimensions: [time, volume, amount-of-money]
 - name: SpacyEntityExtractor
   dimensions: ["PERSON"]
 - name: components.Sentiment
@@ -47,7 +48,7 @@ def test_what_a_project_needs_and_will_not_get_is_listed(cli, files):
     assert data.dictionary.duckling == ["time", "amount-of-money"]
     assert {notice.kind for notice in data.notices} == {"unmet"}
     assert [str(notice).removeprefix(f"{files.folder}/") for notice in data.notices] == [
-        "config.yml:4: Duckling's email will not be found; add labels or a regex",
+        "config.yml:4: Duckling's volume will not be found; add labels or a regex",
         "config.yml:7: spaCy's PERSON will be found only where the data labels them",
         "config.yml:9: the custom component components.Sentiment is not run",
         "domain.yml:4: the intent 'handoff' has no examples",
@@ -61,7 +62,7 @@ def test_what_a_project_needs_and_will_not_get_is_listed(cli, files):
 def test_duckling_without_dimensions_means_all(files):
     config = "pipeline:\n- name: DucklingEntityExtractor\n  dimensions: null\n"
     data = files.read_folder({"nlu.yml": NLU, "config.yml": config, "config-old.yml": CONFIG})
-    assert len(data.dictionary.duckling) == 5
+    assert data.dictionary.duckling == list(DUCKLING_DIMENSIONS)
     assert [notice.kind for notice in data.notices] == ["ignored", "unmet"]
 
 

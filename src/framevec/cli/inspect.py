@@ -1,6 +1,6 @@
 """The commands that look at data files and convert them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -17,6 +17,7 @@ from framevec.cli.options import (
     read_data,
 )
 from framevec.cli.output import out, plain, print_json, print_table, tell, warn_of
+from framevec.cli.type_option import Types, parse_types
 from framevec.data.summary import Summary, summarise
 
 SHOWN_REPEATS = 20
@@ -26,15 +27,18 @@ SHOWN_FILES = 10
 def inspect(
     data: DataPaths,
     as_json: AsJson = False,
+    types: Types = None,
     text_column: TextColumn = None,
     intent_column: IntentColumn = None,
     language: Language = None,
 ) -> None:
     """Show what data files hold, and all that was skipped or looks wrong."""
     from framevec.formats import read
+    from framevec.runtime.values import slot_types
 
     dataset = read(data, text_column=text_column, intent_column=intent_column, language=language)
-    summary = summarise(dataset)
+    dataset = dataset.with_types(parse_types(types))
+    summary = summarise(dataset, slot_types(dataset.for_training(), dataset.dictionary.types))
     if as_json:
         print_json(summary.to_json())
     else:
@@ -82,14 +86,16 @@ def _show_counts(summary: Summary) -> None:
     for remark, value in remarks.items():
         if value:
             _say(f"{remark}: {value}")
-    for heading, counts in {
+    lists: dict[tuple[str, str], Mapping[str, object]] = {
         ("intent", "utterances"): summary.by_intent,
         ("slot", "spans"): summary.by_slot,
+        ("typed slot", "type"): summary.types,
         ("language", "utterances"): summary.by_language,
         ("split", "utterances"): summary.by_split,
         ("file", "utterances"): summary.by_file if 1 < len(summary.by_file) <= SHOWN_FILES else {},
-    }.items():
-        _show_table(heading, list(counts.items()))
+    }
+    for heading, values in lists.items():
+        _show_table(heading, list(values.items()))
     tables = summary.lookups, summary.regexes, summary.synonyms
     slots = sorted({slot for table in tables for slot in table})
     rows = [[slot or "(any slot)", *(table.get(slot, 0) for table in tables)] for slot in slots]

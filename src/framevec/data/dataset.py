@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from bisect import bisect
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Literal
 
-from framevec._util.errors import DataError
+from framevec._util.errors import DataError, unknown_name
 from framevec.data.example import Example, Source
 from framevec.data.frame import Span
 from framevec.data.template import Template
+from framevec.data.typed_values import checked_type
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -127,6 +128,17 @@ class Dataset:
     def intents(self) -> list[str]:
         """The intents that have examples, sorted."""
         return sorted({example.intent for example in self if example.intent is not None})
+
+    def with_types(self, types: Mapping[str, str]) -> Dataset:
+        """A copy in which these slots have these types, whatever their files declare.
+
+        Raises `DataError` for an unknown slot or type.
+        """
+        slots = {*self.dictionary.slots, *(span.name for each in self for span in each.slots)}
+        if unknown := next((slot for slot in types if slot not in slots), None):
+            raise unknown_name("slot", unknown, slots)
+        declared = Dictionary(types={slot: checked_type(name) for slot, name in types.items()})
+        return replace(self, dictionary=self.dictionary + declared)
 
     def filled(self) -> Iterator[Example]:
         """The examples, with each template replaced by the utterances that it stands for."""

@@ -1,7 +1,7 @@
 """What a dataset holds, in counts, with the texts that occur more than once."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -27,6 +27,7 @@ class Summary:
     without_intent: int
     by_intent: dict[str, int]
     by_slot: dict[str, int]
+    types: dict[str, str]
     by_language: dict[str, int]
     by_split: dict[str, int]
     by_file: dict[str, int]
@@ -50,8 +51,11 @@ class Summary:
         }
 
 
-def summarise(dataset: Dataset) -> Summary:
-    """Count a dataset's examples, labels and dictionary entries, and find its repeats."""
+def summarise(dataset: Dataset, types: Mapping[str, str] | None = None) -> Summary:
+    """Count a dataset's examples, labels and dictionary entries, and find its repeats.
+
+    `types` are those of its slots; by default, the declared ones.
+    """
     spans = [span for example in dataset for span in example.slots]
     children = sum(isinstance(span, ChildSpan) for span in spans)
     by_intent = _counts(example.intent for example in dataset)
@@ -67,6 +71,7 @@ def summarise(dataset: Dataset) -> Summary:
         without_intent=len(dataset) - sum(by_intent.values()),
         by_intent=by_intent,
         by_slot=_counts(span.name for span in spans),
+        types=dict(dictionary.types if types is None else types),
         by_language=_counts(example.language for example in dataset),
         by_split=_counts(example.split for example in dataset),
         by_file=_counts(example.source and example.source.file for example in dataset),

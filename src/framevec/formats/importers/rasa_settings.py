@@ -11,7 +11,16 @@ from framevec.formats.syntax import yaml as yaml_syntax
 from framevec.formats.syntax.record import Record
 from framevec.formats.syntax.yaml import texts
 
-DUCKLING_DIMENSIONS = ("number", "ordinal", "amount-of-money", "time", "duration")
+DUCKLING_DIMENSIONS = (
+    "number",
+    "ordinal",
+    "amount-of-money",
+    "time",
+    "duration",
+    "email",
+    "url",
+    "phone-number",
+)
 """Those that a model finds with no labels."""
 
 _KEY = re.compile(r"^(?:pipeline|intents|entities|slots) *:", re.M)
@@ -62,7 +71,7 @@ def _apply(component: Record, into: Collector) -> Iterator[Need]:
         into.add_duckling(d for d in dimensions or DUCKLING_DIMENSIONS if d in DUCKLING_DIMENSIONS)
         lost = ", ".join(each for each in dimensions if each not in DUCKLING_DIMENSIONS)
         if lost or not dimensions:
-            lost = lost or "other dimensions, such as email, url and distance,"
+            lost = lost or "other dimensions, such as distance and temperature,"
             yield component.source, f"Duckling's {lost} will not be found; add labels or a regex"
     elif name == "SpacyEntityExtractor":
         lost = ", ".join(dimensions) or "entities"
