@@ -134,7 +134,7 @@ def suggestions(project):
     ("keys", "added"),
     [
         ("n\nlost\na\nd\n", "lost card,lost\ncard gone,lost\ncart,lost\n"),
-        ("n\nlost\no\na\na\nd\nn\nhello\na\n", "lost card,lost\ncard gone,lost\nhi,hello\n"),
+        ("n\nlost\no\nd\nr\na\nn\nhello\na\n", "lost card,lost\ncard gone,lost\nhi,hello\n"),
     ],
 )
 def test_the_walk_takes_a_group_under_a_chosen_name(cli, project, suggestions, typing, keys, added):

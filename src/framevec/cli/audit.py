@@ -124,12 +124,12 @@ def suggest(
             print_json(group.to_json())
     elif suggestions.groups:
         rows = [
-            [group.intent, len(group.texts), group.nearest_intent, " | ".join(group.texts[:3])]
+            [group.intent, len(group.texts), group.nearest_intent, group.texts[0]]
             for group in suggestions.groups[:SHOWN_GROUPS]
         ]
         cut = f"; the {SHOWN_GROUPS} largest" * (len(rows) < len(suggestions.groups))
         title = f"Proposed intents: {len(suggestions.groups)}{cut}"
-        print_table(["intent", "lines", "now read as", "typical lines"], rows, title)
+        print_table(["intent", "lines", "now read as", "typical line"], rows, title)
     tell(
         f"Wrote {written.examples:,} of {len(lines):,} lines to {output}, model-labelled. Repeats, "
         "and lines that the model holds or that were reviewed, are left out."

@@ -117,31 +117,42 @@ def _decide(
 
 def _walk(items: Items, decided: Decisions) -> None:
     """Ask about each undecided group, then about each other item. Every answer is saved at once."""
-    from framevec.tasks.auditing.decisions import StaleDecision
-
     known = decided.all()
     items = {key: copies for key, copies in items.items() if key not in known}
     turns = [*_groups(items).values(), *([k] for k, c in items.items() if not c[0].get("group"))]
-    pending: list[tuple[list[str], str | None]] = [(keys, None) for keys in reversed(turns)]
-    while pending:
-        keys, intent = pending.pop()
-        first = items[keys[0]][0]
-        _show([items[key] for key in keys], intent)
+    for number, keys in enumerate(turns, 1):
+        if not _ask_about(keys, items, decided, f"{number}/{len(turns)}"):
+            return
+
+
+def _ask_about(keys: list[str], items: Items, decided: Decisions, place: str) -> bool:
+    """Decide on one item or a group, whose strays may go one by one. False means quit."""
+    from framevec.tasks.auditing.decisions import StaleDecision
+
+    intent, singly = None, False
+    while keys:
+        shown = keys[-1:] if singly else keys
+        first = items[shown[0]][0]
+        _show([items[key] for key in shown], intent)
         choices = ["accept"] * bool(first["suggestion"]) + ["name"] * (first["kind"] == "label")
-        choices += ["one by one"] * (len(keys) > 1) + ["dismiss", "skip", "quit"]
-        while (choice := choose(f"{len(pending) + 1} left", choices)) == "name":
+        choices += ["rest as a group" if singly else "one by one"] * (len(keys) > 1)
+        choices += ["dismiss", "skip", "quit"]
+        while (choice := choose(f"{place} as {intent}" if intent else place, choices)) == "name":
             intent = ask("The intent, new or existing") or intent
         if choice == "quit":
-            return
-        if choice == "one by one":
-            pending += (([key], intent) for key in reversed(keys))
-        elif choice != "skip":
-            is_accepted = choice == "accept"
-            changes = _accepting(items, keys, intent) if is_accepted else _dismissing(items, keys)
-            try:
-                decided.update(changes, expected=dict.fromkeys(keys))
-            except StaleDecision as error:
-                warn(f"{error} This answer was not saved.")
+            return False
+        if choice in ("one by one", "rest as a group"):
+            singly = not singly
+            continue
+        keys = keys[: -len(shown)]
+        try:
+            if choice == "accept":
+                decided.update(_accepting(items, shown, intent), expected=dict.fromkeys(shown))
+            elif choice == "dismiss":
+                decided.update(_dismissing(items, shown), expected=dict.fromkeys(shown))
+        except StaleDecision as error:
+            warn(f"{error} This answer was not saved.")
+    return True
 
 
 def _accepting(items: Items, keys: list[str], intent: str | None) -> Changes:
