@@ -97,6 +97,12 @@ def test_a_label_never_repeats_or_contradicts_the_data(project):
     assert (refusal.id, project.text) == ("Two", f"{TABLE}Six,a\n")
 
 
+def test_a_log_line_is_added_without_the_space_around_it(project):
+    project.write("data.csv", TABLE)
+    project.label("\nto Rome ", "a", Span("city", start=4, end=8))
+    assert project.fixed(into="data.csv") == f"{TABLE}to [Rome](city),a\n"
+
+
 def test_an_applied_item_keeps_its_edit_and_is_final(project):
     project.write("data.csv", TABLE)
     item = label_item(Example("four", "new_four"))

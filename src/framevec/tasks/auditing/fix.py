@@ -137,7 +137,7 @@ class _File:
                 changes[Change(example, _combined(example, edits))] = edits
         for edit in self.additions:
             assert edit.wanted
-            new = replace(edit.wanted, source=None)
+            new = _trimmed(replace(edit.wanted, source=None))
             same = self._worded_like(new)
             new = next((each for each in same if meaning(each) == meaning(new)), new)
             changes.setdefault(Change(None, None if new.source else new), []).append(edit)
@@ -249,6 +249,17 @@ def _refuse_conflicts(plans: dict[_File, _Plan], fixes: Fixes) -> None:
                     Refusal(e.id, reason) for plan, c in changes for e in plan.pop(c)
                 )
                 break
+
+
+def _trimmed(example: Example) -> Example:
+    """A log line without the white space around it, unless a span covers that."""
+    text = example.text
+    start = min([len(text) - len(text.lstrip()), *(span.start for span in example.slots)])
+    end = max([len(text.rstrip()), *(span.end for span in example.slots)])
+    spans = (
+        replace(span, start=span.start - start, end=span.end - start) for span in example.slots
+    )
+    return replace(example, text=text[start:end], slots=tuple(spans))
 
 
 def _line(example: Example) -> int:
