@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from framevec._util.errors import unknown_name
 from framevec.data import DataError, Dataset, Example, Notice, Source, Span
@@ -39,33 +40,22 @@ class Collector:
         language: str | None = None,
         split: str | None = None,
         expect: Sequence[str] = (),
+        choices: tuple[Sequence[Entry], ...] = (),
     ) -> None:
-        """Keep an utterance, less any span that does not fit it."""
-        if not self._takes(source, text, language):
-            return
-        fitting = tuple([span for span in spans if self._fits(span, text, source)])
-        language, split = language or self.language, self._split_named(split, source)
-        example = Example(text, intent or None, fitting, source, language, split, expect=(*expect,))
-        self.dataset.examples.append(example)
+        """Keep an utterance, less any span that does not fit it.
 
-    def add_template(
-        self,
-        source: Source,
-        text: str,
-        intent: str,
-        places: Sequence[tuple[Span, Sequence[Entry]]],
-        language: str | None,
-        split: str | None = None,
-        expect: Sequence[str] = (),
-    ) -> None:
-        """Keep an utterance with placeholders, and what may fill each."""
-        if not places:
-            self.add(source, text, intent, (), language, split, expect)
-        elif self._takes(source, text, language):
-            spans, choices = zip(*places, strict=True)
+        With `choices`, it is a template: each span is a placeholder that these may fill.
+        """
+        if not text or text.isspace():
+            self.skip(source, "the text is empty")
+        elif self.wants(language):
+            fitting = tuple([span for span in spans if self._fits(span, text, source)])
             language, split = language or self.language, self._split_named(split, source)
-            fields = text, intent, spans, source, language, split, choices
-            self.dataset.examples.append(Template(*fields, expect=(*expect,)))
+            make = partial(Template, choices=choices) if choices else Example
+            example = make(
+                text, intent or None, fitting, source, language, split, expect=(*expect,)
+            )
+            self.dataset.examples.append(example)
 
     def wants(self, language: str | None) -> bool:
         """Whether the user asked for this language: `pt` takes `pt-BR` too."""
@@ -91,13 +81,6 @@ class Collector:
             known = self.dataset.dictionary.synonyms.setdefault(slot, {}).setdefault(surface, value)
             if known != value:
                 self.skip(source, f"{surface!r} is already a synonym of {known!r}, not {value!r}")
-
-    def add_entries(self, source: Source, slots: Iterable[str], entries: Sequence[Entry]) -> None:
-        """Keep the values of an entity type under each slot that has this type."""
-        for slot in slots:
-            for surface, value in entries:
-                self.add_lookup(slot, surface)
-                self.add_synonym(source, slot, surface, value)
 
     def add_regex(self, source: Source, slot: str, pattern: str) -> None:
         """Add a regex to a slot, or skip it if it is invalid or past the limits."""
@@ -153,12 +136,6 @@ class Collector:
         self.dataset = merge_names(dataset)
         return self.dataset
 
-    def _takes(self, source: Source, text: str, language: str | None) -> bool:
-        if not text or text.isspace():
-            self.skip(source, "the text is empty")
-            return False
-        return self.wants(language)
-
     def _fits(self, span: Span, text: str, source: Source) -> bool:
         if span.name and 0 <= span.start < span.end <= len(text):
             return True
@@ -171,12 +148,6 @@ class Collector:
         if name and not split:
             self.warn(source, f"the split {name!r} is not train, dev or test, so it is not used")
         return split
-
-
-def entries_of(value: str, synonyms: Iterable[str]) -> list[Entry]:
-    """An entry for a value itself, and one for each of its synonyms."""
-    surfaces = dict.fromkeys(map(str.strip, (value, *synonyms)))
-    return [Entry(surface, value.strip() or surface) for surface in surfaces if surface]
 
 
 def _language_key(language: str) -> str:

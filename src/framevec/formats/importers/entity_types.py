@@ -1,12 +1,12 @@
 """A vendor's entity types, whose values go into the dictionary under the slots that use them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from framevec.data import Source
 from framevec.data.template import Entry
 from framevec.data.typed_values import VALUE_TYPES
-from framevec.formats.collector import Collector, entries_of
+from framevec.formats.collector import Collector
 from framevec.formats.importers.builtin_types import kind_of
 
 
@@ -33,11 +33,17 @@ class EntityTypes:
         self, source: Source, type_name: str, value: str | None, synonyms: Iterable[str]
     ) -> None:
         """Add one value of a list type, and the other ways to say it."""
-        self.add_entries(source, type_name, entries_of(value or "", synonyms))
+        value = (value or "").strip()
+        for surface in dict.fromkeys(map(str.strip, (value, *synonyms))):
+            self.add_entry(source, type_name, surface, value or surface)
 
-    def add_entries(self, source: Source, type_name: str, entries: Sequence[Entry]) -> None:
-        self.entries[type_name] += entries
-        self.into.add_entries(source, self.slots.get(type_name, [type_name]), entries)
+    def add_entry(self, source: Source, type_name: str, surface: str, value: str) -> None:
+        """Add one way to say a value."""
+        if surface:
+            self.entries[type_name].append(Entry(surface, value))
+            for slot in self.slots.get(type_name, [type_name]):
+                self.into.add_lookup(slot, surface)
+                self.into.add_synonym(source, slot, surface, value)
 
     def add_regex(
         self, source: Source, type_name: str, pattern: str | None, ignore_case: bool = False

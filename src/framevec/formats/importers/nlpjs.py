@@ -2,7 +2,6 @@
 
 import re
 
-from framevec.data.template import Entry
 from framevec.formats.collector import Collector
 from framevec.formats.document import Document
 from framevec.formats.importers.entity_types import EntityTypes
@@ -43,10 +42,8 @@ def _read_entities(entities: Record, types: EntityTypes) -> None:
         options = entity.record("options")
         for value in options.fields:
             # An option's name is its value, and is not itself looked for in a text.
-            entries = [
-                Entry(text.strip(), value) for text in options.one_or_more(value) if text.strip()
-            ]
-            types.add_entries(options.source, name, entries)
+            for text in options.one_or_more(value):
+                types.add_entry(options.source, name, text.strip(), value)
         for literal in entity.one_or_more("regex"):
             parts = _REGEX_LITERAL.fullmatch(literal)
             pattern, flags = parts.groups() if parts else (literal, "")

@@ -10,7 +10,7 @@ from framevec.formats.importers.builtin_types import kind_of, made_up_entries
 from framevec.formats.importers.entity_types import EntityTypes
 
 # Early Alexa skills give the words as well: `{Dallas|city}`.
-BRACES = re.compile(r"\{(?:(?P<words>[^{}|]*+)\|)?(?P<slot>[^{}|]++)\}")
+BRACES = re.compile(r"\{(?:(?P<words>[^{}|]*+)\|)?\s*+(?P<slot>[^{}|]++)\}")
 
 
 class Samples:
@@ -35,16 +35,16 @@ class Samples:
         expect: Sequence[str] = (),
     ) -> None:
         """Add one sample. `slots` gives the name of each slot's type."""
-        into, places = self._types.into, []
+        into, spans, choices = self._types.into, [], []
         for found in self._placeholder.finditer(text):
             slot, words = found["slot"].strip(), (found.groupdict().get("words") or "").strip()
             if not words and (key := (slot, slots.get(slot))) not in self._choices:
                 self._choices[key] = self._values(source, *key)
-            entries = [Entry(words, words)] if words else self._choices[key]
-            places.append((Span(slot, start=found.start(), end=found.end()), entries))
+            choices.append([Entry(words, words)] if words else self._choices[key])
+            spans.append(Span(slot, start=found.start(), end=found.end()))
         if self._placeholder is BRACES and set(BRACES.sub("", text)) & {"{", "}"}:
             into.warn(source, "braces that are not a whole {slot} stay as text")
-        into.add_template(source, text, intent, places, self._language, split, expect)
+        into.add(source, text, intent, spans, self._language, split, expect, tuple(choices))
 
     def _values(self, source: Source, slot: str, type_name: str | None) -> Sequence[Entry]:
         """What may fill a slot: its type's values, and made-up ones if those are not all."""
