@@ -136,6 +136,13 @@ def test_a_selection_is_extended_named_accepted_and_undone(server, page, decisio
     page.get_by_role("button", name="Undo").click()
     expect(page.locator(".panel strong")).to_have_text("2 selected")
     assert not decisions.all()
+    page.get_by_label("Keep the slots").uncheck()
+    page.get_by_label("Intent", exact=True).fill("errand")
+    page.get_by_role("button", name="Accept").click()
+    expect(page.locator(".status")).to_contain_text("Accepted 2")
+    assert {str(edit.wanted.frame) for edit in decisions.edits()} == {"errand()"}
+    page.get_by_role("button", name="out of scope").click()
+    expect(page.locator(".checklist")).to_be_visible()
     page.keyboard.press("Escape")  # The map was never clicked.
     expect(page.locator(".checklist")).to_be_hidden()
 

@@ -197,6 +197,17 @@ def test_a_second_tab_does_not_overwrite_the_first(review, server, decisions):
     expect(review.locator(".labelled .intent").last).to_have_text("baggage")
     assert accepted(decisions) == {item["text"]: "baggage()"}
 
+    edit(review)
+    reopening = {"id": item["id"], "decision": "reopen", "seen": decisions.all()[item["id"]]}
+    assert server.post("/ui/review", reopening).ok
+    with review.expect_response("**/ui/review"):
+        review.evaluate("dispatchEvent(new Event('focus'))")
+    review.keyboard.type("greet\n")
+    expect(review.get_by_role("alert")).to_contain_text("Save again")
+    assert not decisions.all()
+    review.keyboard.press("Enter")
+    expect(review.locator("footer")).to_contain_text("as greet")
+
 
 def test_filters_and_jumps(suggestions, decisions):
     page, rows = suggestions, suggestions.locator(".queue .row")
@@ -212,7 +223,7 @@ def test_filters_and_jumps(suggestions, decisions):
     page.get_by_label("State").select_option("accepted")
     expect(rows).to_have_text(["50", "51"])
     page.get_by_label("State").select_option("open")
-    page.get_by_label("Proposed intent").select_option("new_pin_change")
+    page.get_by_label("Proposal").select_option("new_pin_change")
     expect(rows).to_have_text(["2", "21", "40", "59"])
     page.keyboard.type("/MY pin")
     expect(rows).to_have_text(["2", "21", "40"])
@@ -225,6 +236,10 @@ def test_a_group_is_named_and_accepted_in_one_step_that_can_be_undone(review, de
     page.get_by_role("button", name="Groups").click()
     expect(page.locator(".groups .figure")).to_have_text(["4", "1", "60"])
     expect(page.locator(".checklist li").last).to_have_text("pin a note")
+    page.get_by_label("change my pin").click()
+    page.get_by_label("pin a note").click(modifiers=["Shift"])
+    expect(page.locator(".batch strong")).to_have_text("1 of 4 selected")
+    page.get_by_role("button", name="All", exact=True).click()
     for name in ("pin_change", "greet"):
         page.get_by_label("pin a note").uncheck()
         intent.fill(name)

@@ -3,7 +3,7 @@
 import { attempt, button, fill, formatted, h, submitButton } from "./dom.js";
 import { nameField } from "./name-field.js";
 
-const LISTED_AT_ONCE = 100;
+const LISTED_AT_ONCE = 200;
 
 /**
  * A form with an intent's name and a tick for each of `entries`, which it keeps in `isTicked`.
@@ -12,10 +12,11 @@ const LISTED_AT_ONCE = 100;
  */
 export function checklist(entries, { intent, intents, describe, actions, extras, onTick = () => {} }) {
   const field = nameField("Intent", intent, intents);
-  field.input.placeholder = "A new name, or an intent to merge into";
+  field.input.placeholder = "A new or existing intent";
   const [count, list, problem] = [h("strong"), h("ol.checklist"), h("div")];
   const more = button("Show more", () => show(list.children.length + 5 * LISTED_AT_ONCE));
   const ticked = () => entries.filter((entry) => entry.isTicked);
+  let clicked = null;
 
   function recount() {
     const { length } = ticked();
@@ -24,15 +25,22 @@ export function checklist(entries, { intent, intents, describe, actions, extras,
   }
 
   function show(length) {
-    const row = (entry) => {
-      const onchange = (event) => {
-        entry.isTicked = event.target.checked;
-        recount();
-      };
-      return h("li", h("label", h("input", { type: "checkbox", checked: entry.isTicked, onchange }), describe(entry)));
+    const row = (entry, at) => {
+      const box = h("input", { type: "checkbox", checked: entry.isTicked, onclick: (event) => tick(at, event) });
+      return h("li", h("label", box, describe(entry)));
     };
     fill(list, entries.slice(0, length).map(row));
     more.hidden = length >= entries.length;
+    recount();
+  }
+
+  /** With Shift, all from the previous click to this one change alike. */
+  function tick(at, { target, shiftKey }) {
+    const [from, boxes] = [shiftKey ? clicked ?? at : at, list.querySelectorAll("input")];
+    for (let each = Math.min(from, at); each <= Math.max(from, at); each++) {
+      boxes[each].checked = entries[each].isTicked = target.checked;
+    }
+    clicked = at;
     recount();
   }
 

@@ -9,8 +9,9 @@ export class SelectionPanel {
   /** `{row, isTicked}` for each selected point, in the order of selection. */
   #entries = [];
   #form = null;
+  #keepsSlots = h("input", { type: "checkbox", checked: true });
 
-  /** `intents()` gives the names to offer. With `accept(rows, intent)`, points can be labelled. */
+  /** `intents()` gives the names to offer. With `accept(rows, intent, keepsSlots)`, points can be labelled. */
   constructor(canvas, { intents, accept }) {
     Object.assign(this, { canvas, points: canvas.points, intents, accept });
     this.clear();
@@ -53,6 +54,8 @@ export class SelectionPanel {
   #show(entries, intent = this.#form?.field.name() ?? "") {
     const { canvas, points, accept } = this;
     this.#entries = entries;
+    const keeps = this.#keepsSlots;
+    const hasGuesses = entries.some(({ row }) => points.isLog(row) && points.slots[row].length);
     const rowsOf = (ticked) => ticked.map((entry) => entry.row);
     const pointing = (row) => () => canvas.update({ hovered: row });
     const highlight = () => {
@@ -65,10 +68,13 @@ export class SelectionPanel {
       intents: this.intents(),
       describe: ({ row }) => h("div", { onpointerenter: pointing(row), onpointerleave: pointing(null) }, this.describe(row)),
       actions: [
-        accept && { label: "Accept", run: (ticked, name) => accept(rowsOf(ticked), name), needsIntent: true },
-        { label: "Save", run: (ticked, name) => download(points, rowsOf(ticked), name) },
+        accept && { label: "Accept", run: (ticked, name) => accept(rowsOf(ticked), name, keeps.checked), needsIntent: true },
+        { label: "Save", run: (ticked, name) => download(points, rowsOf(ticked), name, keeps.checked) },
       ].filter(Boolean),
-      extras: button("Clear", () => this.clear()),
+      extras: [
+        button("Clear", () => this.clear()),
+        hasGuesses && h("label.quiet", keeps, " Keep the slots that the model found"),
+      ],
       onTick: highlight,
     });
     highlight();
@@ -90,11 +96,11 @@ export class SelectionPanel {
 }
 
 /** Save JSON Lines. A log line's intent is only the model's guess, so it is saved only if named. */
-function download(points, rows, name) {
+function download(points, rows, name, keepsSlots) {
   const record = (row) => ({
     text: points.texts[row],
     intent: name || (points.isLog(row) ? null : points.intents[row]),
-    slots: points.slots[row],
+    slots: keepsSlots || !points.isLog(row) ? points.slots[row] : [],
   });
   const lines = rows.map((row) => `${JSON.stringify(record(row))}\n`);
   const href = URL.createObjectURL(new Blob(lines, { type: "application/jsonl" }));

@@ -31,10 +31,10 @@ export function mapView(shared) {
     load();
   }
 
-  async function accept(rows, intent) {
+  async function accept(rows, intent, keepsSlots) {
     if (rows.length > drawn.max_selection) throw new Error(`Accept at most ${formatted(drawn.max_selection)} texts at once.`);
     const describe = (records) => ({ summary: summaryOf(records, rows.length, intent) });
-    const { step } = await decide(`ui/map/${drawn.revision}/label`, { rows, intent }, describe);
+    const { step } = await decide(`ui/map/${drawn.revision}/label`, { rows, intent, keeps_slots: keepsSlots }, describe);
     const { panel } = explorer;
     const undone = () => {
       fill(status, h("span", { role: "status" }, `Undone: ${step.summary}`));

@@ -7,7 +7,7 @@ import { letterOf } from "./keys.js";
 import { ask } from "./server.js";
 import { utterance } from "./utterance.js";
 
-const HINT = "The most typical lines come first. Untick strays: they stay undecided.";
+const HINT = "The most typical lines come first. Untick strays, with Shift for a range: they stay undecided.";
 
 export function groupsPane(shared, review) {
   const [list, card] = [h("ol.queue.groups"), h("div", { tabIndex: -1 })];

@@ -16,7 +16,7 @@ export function listPane(name, shared, review) {
   const [progress, list, card] = [h("div.progress"), h("ol.queue"), h("div", { tabIndex: -1 })];
   let editor = null;
   /** Whether the user has gone to the current item, rather than been taken there by a decision. */
-  let hasMoved = true;
+  let hasMoved = !lastStep();
 
   const moving = (move) => () => {
     [editor, hasMoved] = [null, true];
@@ -48,7 +48,8 @@ export function listPane(name, shared, review) {
 
   /** An edit that is already saved stays as it is. */
   function accept() {
-    if (["accept", "applied"].includes(queue.item.decided?.decision)) return actions.j[1]();
+    hasMoved = false;
+    if (["accept", "applied"].includes(queue.item.decided?.decision)) return queue.move(1);
     return proposalOf(queue.item) ? decide("accept") : edit();
   }
 
@@ -77,8 +78,8 @@ export function listPane(name, shared, review) {
   }
 
   const filtering = (field) => (event) => {
-    queue.filter[field] = event.target.value;
-    review.inTurn(moving(() => queue.load(0, true)));
+    const value = (queue.filter[field] = event.target.value);
+    review.inTurn(moving(() => queue.filter[field] === value && queue.load(0, true)));
   };
   function leaveField(event) {
     if (["Enter", "Escape"].includes(event.key) && !event.isComposing) card.focus();
@@ -87,12 +88,12 @@ export function listPane(name, shared, review) {
     filtering(field)(event);
     card.focus();
   };
-  const search = Object.assign(textInput("Filter by text"), { oninput: filtering("text"), onkeydown: leaveField });
+  const search = Object.assign(textInput("Filter by text", "Filter"), { oninput: filtering("text"), onkeydown: leaveField });
   const states = h("select", { ariaLabel: "State", onchange: choosing("state") },
-    new Option("Any state", ""),
+    new Option("State", ""),
     Object.entries(STATES).map(([state, [, title]]) => new Option(title, state)),
   );
-  const noun = name === "findings" ? "Kind" : "Proposed intent";
+  const noun = name === "findings" ? "Kind" : "Proposal";
   const categories = h("select", { ariaLabel: noun, onchange: choosing("category") });
   const rowInput = h("input.row", { type: "number", min: 1, ariaLabel: "Go to row", placeholder: "Row" });
   rowInput.onkeydown = leaveField;
@@ -111,7 +112,7 @@ export function listPane(name, shared, review) {
       matching < total && h("span.badge", `${formatted(matching)} shown`),
     );
     const option = (each) => new Option(each, each, false, each === queue.filter.category);
-    fill(categories, new Option(`Any ${noun.toLowerCase()}`, ""), queue.page.categories.map(option));
+    fill(categories, new Option(noun, ""), queue.page.categories.map(option));
     const going = (move) => () => review.inTurn(moving(move));
     const row = (item) =>
       h("li", { onclick: going(() => (queue.at = item.row)), ariaCurrent: item.row === queue.at }, queueRow(item));
@@ -149,7 +150,8 @@ export function listPane(name, shared, review) {
 
   async function load(row) {
     if (row !== undefined) [editor, hasMoved] = [null, false];
-    await queue.load(row);
+    // An edit must be checked against the decision that it began from, not against a newer one.
+    if (!editor) await queue.load(row);
   }
 
   return { side: [progress, filters, list], main: card, load, draw, onKey };

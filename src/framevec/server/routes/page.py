@@ -1,5 +1,6 @@
 """The page, and the URLs of its map."""
 
+from dataclasses import replace
 from http import HTTPStatus
 from typing import Annotated
 
@@ -75,5 +76,6 @@ def label(body: Selection, drawn: CurrentMap, service: AppService) -> Json:
     if max(body.rows, default=0) >= len(drawn.points):
         raise DataError(f"The map has only {len(drawn.points):,} points.")
     lines = [drawn.points[row] for row in body.rows if row >= drawn.examples]
+    lines = lines if body.keeps_slots else [replace(line, slots=()) for line in lines]
     examples = [drawn.points[row] for row in body.rows if row < drawn.examples]
     return Json(service.review.label(lines, examples, body.intent))

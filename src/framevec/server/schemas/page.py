@@ -49,6 +49,8 @@ class GroupDecision(StrictRequest):
 class Selection(StrictRequest):
     rows: list[NonNegativeInt] = Field(max_length=limits.SELECTION, fail_fast=True)
     intent: Name
+    keeps_slots: bool = True
+    """Whether log lines keep the slots that the model found."""
 
 
 class Undo(StrictRequest):
