@@ -20,7 +20,8 @@ export function checklist(entries, { intent, intents, describe, actions, extras,
 
   function recount() {
     const { length } = ticked();
-    fill(count, length < entries.length && `${formatted(length)} of `, `${formatted(entries.length)} selected`);
+    const part = length < entries.length && `${formatted(length)} of `;
+    fill(count, part, `${formatted(entries.length)} selected`);
     onTick();
   }
 
@@ -59,7 +60,9 @@ export function checklist(entries, { intent, intents, describe, actions, extras,
     });
   }
 
-  const buttons = actions.map(({ label }, value) => submitButton(label, { value, className: value ? "" : "primary" }));
+  const buttons = actions.map(({ label }, value) =>
+    submitButton(label, { value, className: value ? "" : "primary" }),
+  );
   const element = h("form", { onsubmit },
     h("div.batch",
       h("div.toolbar", count, button("All", tickAll(true)), button("None", tickAll(false))),

@@ -57,6 +57,7 @@ export async function undo() {
 /** What a step on `count` texts has done. Without an intent, it dismissed them. */
 export function summaryOf(records, count, intent) {
   const { length } = Object.keys(records);
-  const done = intent ? `Accepted ${counted(length, "text")} as ${intent}.` : `Dismissed ${counted(length, "text")}.`;
-  return length < count ? `${done} Left as they were: ${formatted(count - length)}, already decided.` : done;
+  const [texts, left] = [counted(length, "text"), count - length];
+  const done = intent ? `Accepted ${texts} as ${intent}.` : `Dismissed ${texts}.`;
+  return left ? `${done} Left as they were: ${formatted(left)} with a decision or that intent.` : done;
 }

@@ -21,9 +21,10 @@ export class SelectionPanel {
   add(rows) {
     const taken = new Set(this.#entries.map((entry) => entry.row));
     const hasLogs = rows.some((row) => this.points.isLog(row));
-    const added = rows.filter((row) => !taken.has(row));
-    const entries = added.map((row) => ({ row, isTicked: !this.accept || !hasLogs || this.points.isLog(row) }));
-    if (added.length) this.#show([...this.#entries, ...entries.sort((one, other) => other.isTicked - one.isTicked)]);
+    const isTicked = (row) => !this.accept || !hasLogs || this.points.isLog(row);
+    const added = rows.filter((row) => !taken.has(row)).map((row) => ({ row, isTicked: isTicked(row) }));
+    added.sort((one, other) => other.isTicked - one.isTicked);
+    if (added.length) this.#show([...this.#entries, ...added]);
   }
 
   clear() {
@@ -52,33 +53,37 @@ export class SelectionPanel {
   }
 
   #show(entries, intent = this.#form?.field.name() ?? "") {
-    const { canvas, points, accept } = this;
     this.#entries = entries;
-    const keeps = this.#keepsSlots;
-    const hasGuesses = entries.some(({ row }) => points.isLog(row) && points.slots[row].length);
-    const rowsOf = (ticked) => ticked.map((entry) => entry.row);
+    this.#form = entries.length ? this.#checklist(intent) : null;
+    this.#highlight();
+    fill(this.element, this.#legend(!entries.length), this.#form?.element).scrollTop = 0;
+  }
+
+  #highlight() {
+    const chosen = new Uint8Array(this.points.count);
+    for (const { row, isTicked } of this.#entries) chosen[row] = isTicked;
+    this.canvas.update({ chosen: this.#entries.length ? chosen : null, hovered: null });
+  }
+
+  #checklist(intent) {
+    const { canvas, points, accept } = this;
     const pointing = (row) => () => canvas.update({ hovered: row });
-    const highlight = () => {
-      const chosen = new Uint8Array(points.count);
-      for (const { row, isTicked } of entries) chosen[row] = isTicked;
-      canvas.update({ chosen: entries.length ? chosen : null, hovered: null });
-    };
-    this.#form = !entries.length ? null : checklist(entries, {
+    const describe = ({ row }) =>
+      h("div", { onpointerenter: pointing(row), onpointerleave: pointing(null) }, this.describe(row));
+    const onRows = (act) => (ticked, name) => act(ticked.map(({ row }) => row), name, this.#keepsSlots.checked);
+    const save = { label: "Save", run: onRows((...chosen) => download(points, ...chosen)) };
+    const hasGuesses = this.#entries.some(({ row }) => points.isLog(row) && points.slots[row].length);
+    return checklist(this.#entries, {
       intent,
       intents: this.intents(),
-      describe: ({ row }) => h("div", { onpointerenter: pointing(row), onpointerleave: pointing(null) }, this.describe(row)),
-      actions: [
-        accept && { label: "Accept", run: (ticked, name) => accept(rowsOf(ticked), name, keeps.checked), needsIntent: true },
-        { label: "Save", run: (ticked, name) => download(points, rowsOf(ticked), name, keeps.checked) },
-      ].filter(Boolean),
+      describe,
+      actions: accept ? [{ label: "Accept", run: onRows(accept), needsIntent: true }, save] : [save],
       extras: [
         button("Clear", () => this.clear()),
-        hasGuesses && h("label.quiet", keeps, " Keep the slots that the model found"),
+        hasGuesses && h("label.quiet", this.#keepsSlots, " Keep the slots that the model found"),
       ],
-      onTick: highlight,
+      onTick: () => this.#highlight(),
     });
-    highlight();
-    fill(this.element, this.#legend(!entries.length), this.#form?.element).scrollTop = 0;
   }
 
   #legend(open) {
@@ -90,8 +95,11 @@ export class SelectionPanel {
         h("span.figure", { title: "Examples" }, `● ${formatted(rows.length - logs)}`),
         hasLogs && h("span.figure", { title: "Log lines" }, `○ ${formatted(logs)}`),
       ], () => this.add(rows));
-    const totals = [`● ${counted(examples, "example")}`, hasLogs && `   ○ ${counted(count - examples, "log line")}`];
-    return h("details", { open }, h("summary.quiet", totals), h("div.legend", groups.map(entry)));
+    const totals = h("summary.quiet",
+      `● ${counted(examples, "example")}`,
+      hasLogs && `   ○ ${counted(count - examples, "log line")}`,
+    );
+    return h("details", { open }, totals, h("div.legend", groups.map(entry)));
   }
 }
 

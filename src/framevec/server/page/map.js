@@ -32,9 +32,11 @@ export function mapView(shared) {
   }
 
   async function accept(rows, intent, keepsSlots) {
-    if (rows.length > drawn.max_selection) throw new Error(`Accept at most ${formatted(drawn.max_selection)} texts at once.`);
+    const { revision, max_selection: most } = drawn;
+    if (rows.length > most) throw new Error(`Accept at most ${formatted(most)} texts at once.`);
+    const body = { rows, intent, keeps_slots: keepsSlots };
     const describe = (records) => ({ summary: summaryOf(records, rows.length, intent) });
-    const { step } = await decide(`ui/map/${drawn.revision}/label`, { rows, intent, keeps_slots: keepsSlots }, describe);
+    const { step } = await decide(`ui/map/${revision}/label`, body, describe);
     const { panel } = explorer;
     const undone = () => {
       fill(status, h("span", { role: "status" }, `Undone: ${step.summary}`));

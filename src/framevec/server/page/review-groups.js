@@ -25,8 +25,11 @@ export function groupsPane(shared, review) {
     const group = groups.find((each) => each.intent === intent);
     const deciding = (accepts) => async (ticked, name) => {
       const body = { ids: ticked.map((item) => item.id), intent: accepts ? name : null };
-      const describe = (records) => ({ summary: summaryOf(records, ticked.length, body.intent), pane: "groups", place: intent });
-      const { step } = await decide("ui/group", body, describe);
+      const { step } = await decide("ui/group", body, (records) => ({
+        summary: summaryOf(records, ticked.length, body.intent),
+        pane: "groups",
+        place: intent,
+      }));
       review.inTurn(() => load(intent).then(() => review.report(step.summary)));
     };
     current = intent;
@@ -60,7 +63,10 @@ export function groupsPane(shared, review) {
     const row = ({ intent, size, open: left, accepted_as: names, sample }) =>
       h("li", { onclick: () => review.inTurn(() => open(intent)), ariaCurrent: intent === current },
         h(`span.state.${left ? "open" : "accepted"}`, !left && "✓"),
-        h("span.text", h("span", intent, names.length > 0 && ` → ${names.join(", ")}`), h("span.quiet", sample)),
+        h("span.text",
+          h("span", intent, names.length > 0 && ` → ${names.join(", ")}`),
+          h("span.quiet", sample),
+        ),
         h("span.figure", left > 0 && left < size && `${formatted(left)} of `, formatted(size)),
       );
     const sections = Map.groupBy(shown(), (group) => (group.is_new ? "Proposed new intents" : "Other intents"));

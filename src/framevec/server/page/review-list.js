@@ -8,6 +8,7 @@ import { details, evidence, heading, proposalOf, queueRow, STATES } from "./revi
 import { Queue } from "./review-queue.js";
 
 const LEAP = 10;
+const APPLIED = "This is already applied. To change the example, edit its data file.";
 const ALIASES = { ArrowUp: "k", ArrowDown: "j" };
 
 /** `review` is the view around it, which runs steps in turn, reports them and undoes them. */
@@ -62,14 +63,15 @@ export function listPane(name, shared, review) {
 
   function edit() {
     const { item } = queue;
-    if (item.decided?.decision === "applied") throw new Error("This is already applied. Edit it in its data file.");
+    if (item.decided?.decision === "applied") throw new Error(APPLIED);
     const { intent, slots } = proposalOf(item)?.slots ? proposalOf(item) : item;
     async function save(labels) {
       // The list may have been fetched again, and have another item in this one's place.
       if (queue.item?.id !== item.id) throw new Error("This item has left the list. Press Escape.");
       await decide("accept", labels).catch((error) => {
         const other = error.status === 409 && queue.item?.id === item.id && proposalOf(queue.item)?.intent;
-        throw other ? new Error(`${error.message} It now has the intent ${other}. Save again to replace that.`) : error;
+        if (other) error.message += ` It now has the intent ${other}. Save again to replace that.`;
+        throw error;
       });
       review.inTurn(() => {});
     }
@@ -88,7 +90,8 @@ export function listPane(name, shared, review) {
     filtering(field)(event);
     card.focus();
   };
-  const search = Object.assign(textInput("Filter by text", "Filter"), { oninput: filtering("text"), onkeydown: leaveField });
+  const search = textInput("Filter by text", "Filter");
+  Object.assign(search, { oninput: filtering("text"), onkeydown: leaveField });
   const states = h("select", { ariaLabel: "State", onchange: choosing("state") },
     new Option("State", ""),
     Object.entries(STATES).map(([state, [, title]]) => new Option(title, state)),
@@ -114,8 +117,10 @@ export function listPane(name, shared, review) {
     const option = (each) => new Option(each, each, false, each === queue.filter.category);
     fill(categories, new Option(noun, ""), queue.page.categories.map(option));
     const going = (move) => () => review.inTurn(moving(move));
-    const row = (item) =>
-      h("li", { onclick: going(() => (queue.at = item.row)), ariaCurrent: item.row === queue.at }, queueRow(item));
+    const row = (item) => {
+      const onclick = going(() => (queue.at = item.row));
+      return h("li", { onclick, ariaCurrent: item.row === queue.at }, queueRow(item));
+    };
     const turn = (label, to) => to !== null && h("li.turn", { onclick: going(() => queue.load(to)) }, label);
     fill(list, turn("Earlier rows", previous), items.map(row), turn("Later rows", next));
     list.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
@@ -126,7 +131,7 @@ export function listPane(name, shared, review) {
     if (!page) return;
     drawList();
     if (editor?.element.isConnected) return;
-    if (!item) return fill(card, h("p.quiet", page.total ? "Nothing passes the filter." : "This list is empty."));
+    if (!item) return fill(card, h("p.quiet", page.total ? "Nothing passes the filter." : "It is empty."));
     const keyed = ([key, [label, step]]) => {
       const run = () => review.inTurn(step);
       return button([h("kbd", key), label], "jkn".includes(key) ? run : singleClick(run), {

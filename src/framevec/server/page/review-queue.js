@@ -39,7 +39,8 @@ export class Queue {
   async decide(decision, labels) {
     const { item } = this;
     const as = labels?.intent ? ` as ${labels.intent}` : "";
-    const describe = () => ({ summary: `${VERBS[decision]} “${item.text}”${as}.`, pane: this.name, place: item.row });
+    const summary = `${VERBS[decision]} “${item.text}”${as}.`;
+    const describe = () => ({ summary, pane: this.name, place: item.row });
     const body = { id: item.id, decision, labels, seen: item.decided };
     const { step, records } = await decide("ui/review", body, describe).catch(async (error) => {
       if (error.status === 409) await this.load();

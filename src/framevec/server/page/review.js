@@ -27,7 +27,8 @@ export function reviewView(shared) {
 
     report(summary) {
       const undoing = singleClick(() => review.inTurn(review.undo));
-      fill(status, h("span", { role: "status" }, summary), lastStep()?.summary === summary && button("Undo", undoing));
+      const canUndo = lastStep()?.summary === summary;
+      fill(status, h("span", { role: "status" }, summary), canUndo && button("Undo", undoing));
     },
 
     async undo() {
@@ -40,12 +41,14 @@ export function reviewView(shared) {
   };
 
   async function show(name, place) {
-    const pane = (panes[name] ??= name === "groups" ? groupsPane(shared, review) : listPane(name, shared, review));
+    panes[name] ??= name === "groups" ? groupsPane(shared, review) : listPane(name, shared, review);
+    const pane = panes[name];
     await pane.load(place);
     if (name !== current) {
       current = name;
       const titles = names.map((each) => each[0].toUpperCase() + each.slice(1));
-      fill(side, switcher(titles, (index) => review.inTurn(() => show(names[index])), names.indexOf(name)), pane.side);
+      const choose = (index) => review.inTurn(() => show(names[index]));
+      fill(side, switcher(titles, choose, names.indexOf(name)), pane.side);
       fill(main, pane.main);
     }
     if (!element.contains(layout)) fill(element, layout);

@@ -73,7 +73,10 @@ function namesAt(before, after, model) {
   const spelled = (names) => names.map((name) => name.spelled);
   const endAt = (rest) => before.length + after.match(rest)[0].length;
   const unquoted = before.replace(/"(?:[^"\\]|\\.)*"?/g, (quoted) => "_".repeat(quoted.length));
-  if (!unquoted.includes("(")) return { names: spelled(model.intents), start: 0, end: endAt(/^[^(]*\(?/), ending: "(" };
+  if (!unquoted.includes("(")) {
+    return { names: spelled(model.intents), start: 0, end: endAt(/^[^(]*\(?/), ending: "(" };
+  }
   const name = unquoted.match(/[(,]\s*([^(),=]*)$/)?.[1];
-  return name !== undefined && { names: spelled(model.slots), start: before.length - name.length, end: endAt(/^[^(),=]*/) };
+  if (name === undefined) return null;
+  return { names: spelled(model.slots), start: before.length - name.length, end: endAt(/^[^(),=]*/) };
 }

@@ -39,13 +39,14 @@ export async function ask(path, question) {
 export function refresher(element, render) {
   let isRunning = false;
   let isOutdated = false;
+  const showWaiting = () => fill(element, h("p.quiet", "Waiting for the server…"));
   return async () => {
     isOutdated = true;
     if (isRunning) return;
     isRunning = true;
     while (isOutdated) {
       isOutdated = false;
-      const timer = setTimeout(() => fill(element, h("p.quiet", "Waiting for the server…")), PATIENCE_MILLISECONDS);
+      const timer = setTimeout(showWaiting, PATIENCE_MILLISECONDS);
       fill(element, await render().catch(fault));
       clearTimeout(timer);
     }
