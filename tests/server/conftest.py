@@ -22,6 +22,7 @@ from framevec.tasks.discovery.suggest import Suggestion
 
 HOSTILE = "</script><script>window.attacked = 1</script><img src=x onerror='window.attacked = 1'>"
 HOSTILE_INTENT = "<script>window.attacked = 1</script>"
+PIN = "new_pin_change"
 NYC = {"start": 10, "end": 13}
 LOGS = ["fly me to Oslo", "how do I bake sourdough bread", "서울 날씨 어때", f"log {HOSTILE}"]
 
@@ -112,8 +113,12 @@ def project(bot_path, hostile, tmp_path_factory):
     lines = [Suggestion(f"fly to gate {n}", "book_flight", count=7) for n in range(60)]
     pins = ["reset my pin", "change my pin", "I forgot my pin", "pin a note"]
     for at, text in enumerate(pins):  # Scattered over both pages of the list.
-        lines.insert(19 * at + 1, Suggestion(text, "new_pin_change", confidence=1 - at / 10))
-    lines.append(Suggestion("a room in NYC", "new_room", (Span("city", "New York", **NYC),)))
+        lines.insert(19 * at + 1, Suggestion(text, PIN, group=PIN, typicality=1 - at / 10))
+    lines.append(
+        Suggestion(
+            "a room in NYC", "new_room", (Span("city", "New York", **NYC),), group="new_room"
+        )
+    )
     framevec.write(lines, folder / "suggestions.jsonl")
     return folder
 
