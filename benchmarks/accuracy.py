@@ -25,7 +25,7 @@ def measure(data: Path, name: str, effort: str, seed: int) -> dict[str, Any]:
     from framevec.learn.trainer import fit
 
     train, dev, test = splits(data, name)
-    trained = fit(framevec.Dataset(train), Options(seed, effort))
+    trained = fit(framevec.Dataset(train), Options(seed=seed, effort=effort))
     trained.model().save(RUNS / run_name(name, effort, seed))
     elapsed = time.perf_counter() - started
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6

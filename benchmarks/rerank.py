@@ -9,6 +9,7 @@ from benchmarks.common import Splits, arguments, kept_model, percent, print_tabl
 from framevec import Example, Frame, Model
 from framevec.data import Dictionary
 from framevec.learn.augment import NEAR_MISSES, Augmenter
+from framevec.learn.config import Hyperparameters
 from framevec.tasks.evaluation.metrics import share
 
 LabelErrorDetector = Callable[[str, list[Frame]], list[float]]
@@ -28,7 +29,7 @@ def by_cosine(model: Model) -> LabelErrorDetector:
 
 
 def near_misses(judge: LabelErrorDetector, train: list[Example], test: list[Example]) -> list[str]:
-    augmenter = Augmenter(train, Dictionary(), Random(0))
+    augmenter = Augmenter(train, Dictionary(), Random(0), Hyperparameters())
     intents = {example.intent for example in train}
     labels = {span.label for example in train for span in example.slots}
     wins, trials = Counter[str](), Counter[str]()

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+import benchmarks  # noqa: F401  It switches off the telemetry of libraries and subprocesses.
 import framevec
 from framevec.cli.app import main
 

@@ -12,9 +12,9 @@ from .data import (
     Source,
     Span,
 )
-from .formats import read, write
+from .formats import as_dataset, read, to_dataframe, write
 from .runtime.model import Model, load
-from .runtime.results import Guess, Hit, LogHit, Parse, Ranked
+from .runtime.results import Guess, Hit, LogHit, Parse, Ranked, Request
 from .runtime.search.index.index import Index, open_index
 from .tasks.auditing.audit import audit
 from .tasks.auditing.findings import Finding
@@ -54,10 +54,12 @@ __all__ = [
     "Parse",
     "Parsed",
     "Ranked",
+    "Request",
     "Slot",
     "Source",
     "Span",
     "__version__",
+    "as_dataset",
     "audit",
     "changes_since",
     "compact",
@@ -73,6 +75,7 @@ __all__ = [
     "read",
     "rerank_transcripts",
     "suggest",
+    "to_dataframe",
     "train",
     "train_vectors",
     "write",

@@ -6,13 +6,13 @@ import torch
 
 import framevec
 from framevec import DataError, Dataset, Example, Frame
-from framevec._util.folder import Folder
 from framevec.data import Dictionary
 from framevec.learn.augment import NEAR_MISSES, Augmenter
+from framevec.learn.config import Hyperparameters
 from framevec.learn.encoders import default_reader, open_encoder
 from framevec.learn.networks.joint import TextReader
 from framevec.learn.open_values import openness
-from framevec.learn.schedule import hold_out
+from framevec.learn.training_set import hold_out
 
 
 def test_the_same_seed_gives_the_same_model_and_leaves_torch_alone(trips):
@@ -132,8 +132,8 @@ def test_holding_out_keeps_repeats_together_and_rare_intents_in():
 
 
 def test_variants_keep_offsets_and_near_misses_differ(trips):
-    augmenter = Augmenter(trips, Dictionary(), Random(0))
-    varied = [augmenter.of(each) for each in trips[:16] * 3]
+    augmenter = Augmenter(trips, Dictionary(), Random(0), Hyperparameters())
+    varied = [augmenter.vary(each) for each in trips[:16] * 3]
     assert varied != trips[:16] * 3
     assert all(f"fly from {e.slots[0].value} to {e.slots[1].value}" in e.text for e in varied)
     assert all(e.covered(span) == span.value for e in varied for span in e.slots)
@@ -144,17 +144,19 @@ def test_variants_keep_offsets_and_near_misses_differ(trips):
 
 def test_blank_spans_and_blank_listed_values_are_never_swapped_in(example):
     examples = [example("to[ ](city)[Rome](city)", "go")]
-    augmenter = Augmenter(examples, Dictionary(lookups={"city": [""]}), Random(0))
-    assert {augmenter.of(examples[0]).frame for _ in range(30)} == {examples[0].frame}
+    augmenter = Augmenter(
+        examples, Dictionary(lookups={"city": [""]}), Random(0), Hyperparameters()
+    )
+    assert {augmenter.vary(examples[0]).frame for _ in range(30)} == {examples[0].frame}
 
 
 def test_a_slot_with_many_related_values_gets_a_few_made_up_names(example):
     towns = [f"{first}{last}" for first in "abcdefgh" for last in ("ton", "ham", "ford", "wick")]
     examples = [example(f"to [{town}](city)", "go") for town in towns]
-    augmenter = Augmenter(examples, Dictionary(), Random(0))
     words = ["broken", "market", "window"]
-    augmenter.draw_on(words, lambda texts: torch.ones(len(texts), 1))
-    values = [augmenter.of(each).slots[0].value for each in examples * 100]
+    given = Hyperparameters(), words, lambda texts: torch.ones(len(texts), 1)
+    augmenter = Augmenter(examples, Dictionary(), Random(0), *given)
+    values = [augmenter.vary(each).slots[0].value for each in examples * 100]
     names = [value for value in values if value not in towns]
     assert 5 < len(names) < 40
     assert not set(names) <= set(words)
@@ -180,21 +182,6 @@ def test_search_goes_by_labels_and_still_finds_a_mislabelled_text(trips, example
     assert model.search(stray.text, k=1)[0].text == stray.text
     flights = model.search(Frame.parse("fly(origin=Rome, goal=Oslo)"), k=16)
     assert {hit.intent for hit in flights} == {"fly"}
-
-
-def test_a_model_of_format_1_opens_and_takes_edits(trips, tmp_path, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr("framevec.learn.export.model.mapped", lambda graph: graph)
-        parts = framevec.train(trips, text_reader="lstm", effort="quick").pipeline.files
-    record = parts.record("model")
-    del record["habits"], record["patterns"], parts["values.json"]
-    parts.put_record("model", record)
-    Folder(tmp_path, "model", 1).write(parts)
-    model = framevec.load(tmp_path)
-    model.add([Example("good night", "part")])
-    model.save(tmp_path)
-    parses = framevec.load(tmp_path).parse_many([*(each.text for each in trips), "good night"])
-    assert [parse.frame for parse in parses] == [*(each.frame for each in trips), Frame("part")]
 
 
 def test_sentences_that_share_a_row_do_not_see_each_other(trips):

@@ -109,3 +109,62 @@ def test_a_removed_example_leaves_no_value_behind(bot, tmp_path):
     bot.remove([text])
     bot.save(tmp_path)
     assert not any(b"zzyzx" in file.read_bytes().lower() for file in tmp_path.glob("*.json"))
+
+
+@pytest.mark.parametrize("edits_too", [False, True])
+def test_a_stale_model_does_not_erase_what_another_added(copy, tmp_path, edits_too):
+    one, other = framevec.load(copy), framevec.load(copy)
+    other.add(PETS)
+    other.save(copy)
+    if edits_too:
+        one.add([Example("is there wifi on board", "wifi")])
+        one.save(tmp_path / "backup")
+    one.save(copy)
+    assert {"pets", "wifi" if edits_too else "greet"} <= set(framevec.load(copy).intents)
+
+
+def test_training_again_keeps_what_was_added_and_tells_of_the_threshold(cli, tmp_path):
+    data, path = tmp_path / "data.csv", tmp_path / "bot"
+    data.write_text("text,intent\nhello,greet\nhi there,greet\nbye,part\nsee you,part\n")
+    train = "train", data, "-o", path, "--text-reader", "lstm", "--epochs", 2
+    cli(*train)
+    model = framevec.load(path)
+    model.add(framevec.Dataset(PETS, dictionary=Dictionary(synonyms={"": {"LA": "Los Angeles"}})))
+    model.threshold = 0.123
+    model.save(path)
+    said = " ".join(cli(*train).err.split())
+    assert "Also training on the 3 examples" in said and "set by hand to 0.123" in said
+    assert "pets" in framevec.load(path).pipeline.config.trained_intents
+    framevec.train(framevec.read(data), text_reader="lstm", epochs=2).save(path)
+    assert framevec.load(path).added == model.added
+
+
+def test_removing_a_file_without_examples_is_an_error(cli, copy, tmp_path):
+    (tmp_path / "lookup.yml").write_text("nlu:\n- lookup: city\n  examples: |\n    - Oslo\n")
+    assert cli("remove", copy, tmp_path / "lookup.yml").code == 2
+
+
+def test_an_added_text_is_known_in_any_form(bot):
+    bot.add([Example("hello Zürich", "book_hotel", [Span("city", start=6, end=12)])])
+    parse = bot.parse(" HELLO  Zu\u0308rich\u200b ")
+    assert (parse.intent, parse.frame_confidence) == ("book_hotel", 1)
+    assert [(span.start, span.end) for span in parse.slots] == [(8, 15)]
+
+
+def test_intents_and_slots_are_renamed_and_merged(bot):
+    bot.rename("book_hotel", "stay")
+    bot.rename("rent_car", "stay")
+    bot.rename("nights", "travellers", slot=True)
+    frame = Frame.parse("stay(city=Oslo, travellers=3)")
+    assert bot.parse("a hotel in Oslo for 3 nights").frame == frame
+    assert bot.parse("I want to rent a car").intent == "stay"
+    assert bot.search(frame, k=1)[0].frame.reduced() == frame.reduced()
+    with pytest.raises(DataError, match="Unknown slot"):
+        bot.rename("nights", "days", slot=True)
+
+
+def test_the_threshold_moves_no_slot(bot):
+    texts = [f"{example.text} with Prague" for example in bot.examples[::5]]
+    before = [parse.slots for parse in bot.parse_many(texts)]
+    bot.threshold = 0.99
+    assert [parse.slots for parse in bot.parse_many(texts)] == before

@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -154,3 +155,46 @@ def test_loading_needs_no_torch_and_no_hub(bot_path, tmp_path):
     assert subprocess.check_output(
         [sys.executable, "-c", script, bot_path], env=offline
     ).split() == [b"greet"]
+
+
+def test_parse_nbest_and_rerank_share_one_score(bot):
+    text = "Oslo to Lima or maybe Quito"
+    parse, frames = bot.parse(text), bot.nbest(text, 3)
+    assert frames[0].score == parse.frame_confidence < parse.confidence
+    reranked = bot.rerank(text, frames)
+    assert [r.score for r in reranked] == pytest.approx([r.score for r in frames])
+    assert all(span.confidence >= parse.frame_confidence for span in parse.slots)
+
+
+@pytest.mark.parametrize(
+    "text, written",
+    [
+        ("fly to Zürich\u200b", "Zürich"),
+        ("\u200ffly to Zü\u00adrich ", "Zü\u00adrich"),
+        ("ｆｌｙ to Zu\u0308rich", "Zu\u0308rich"),
+    ],
+)
+def test_invisible_characters_and_unicode_forms_change_nothing(bot, text, written):
+    parse, plain = bot.parse(text), bot.parse("fly to Zürich")
+    assert (parse.intent, parse.frame_confidence) == (plain.intent, plain.frame_confidence)
+    assert [text[span.start : span.end] for span in parse.slots] == [written]
+
+
+def test_a_synonym_is_found_in_any_form(bot):
+    assert bot.parse("fly to ＬＡ\u200e").slot("city:to").value == "Los Angeles"
+
+
+@pytest.mark.parametrize("missing", [None, float("nan")])
+def test_a_missing_text_is_a_data_error(bot, missing):
+    for call in (bot.parse, lambda text: [*bot.parse_many([text])], lambda t: bot.remove([t])):
+        with pytest.raises(DataError):
+            call(missing)
+    with pytest.raises(DataError):
+        framevec.Example(missing, "greet")
+    with pytest.raises(DataError):
+        framevec.Example("hello", float("nan"))
+
+
+def test_a_model_can_be_sent_to_another_process(bot):
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert pool.map(bot.parse, [TRIP], chunksize=1) == [bot.parse(TRIP)]

@@ -78,7 +78,7 @@ def test_a_parser_on_elmo_learns_its_mix_and_exports_faithfully(elmo_path, seen,
     model = trained.model(int8=False)
     with torch.no_grad():
         expected = reader.read(texts).vectors.numpy()
-    found = [model.pipeline.reader(text).embedding for text in texts]
+    found = [model.pipeline.analyze(text).encoding.embedding for text in texts]
     assert np.array(found) == pytest.approx(expected, abs=1e-3)
 
 

@@ -12,6 +12,7 @@ from framevec.cli import (
     audit,
     compact,
     demo,
+    edit,
     evaluate,
     fix,
     index,
@@ -55,9 +56,9 @@ app.command()(parse.parse)
 app.command()(search.search)
 app.command()(rerank.rerank)
 app.command("eval")(evaluate.evaluate)
-app.command()(train.add)
-app.command()(train.remove)
-app.command()(train.threshold)
+app.command()(edit.add)
+app.command()(edit.remove)
+app.command()(edit.threshold)
 app.command()(audit.audit)
 app.command()(review.review)
 app.command()(fix.fix)

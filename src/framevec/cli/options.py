@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from framevec.cli.output import warn, warn_of
 from framevec.data import Dataset
+from framevec.learn import config
 
 FAILED_CHECK = 1
 SHOWN_NOTICES = 5
@@ -18,8 +19,8 @@ DecisionsPath = Annotated[
     Path, typer.Option(metavar="FILE", help="Where accepted and dismissed findings are kept.")
 ]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same result on one machine.")]
-Effort = Annotated[str, typer.Option(metavar="quick|normal|best", help="How long to train.")]
-Recipe = Annotated[str, typer.Option(metavar="default|paper", help="What to learn, and how.")]
+Effort = Annotated[config.Effort, typer.Option(help="How long to train.")]
+Recipe = Annotated[config.RecipeName, typer.Option(help="What to learn, and how.")]
 TextReader = Annotated[
     str | None,
     typer.Option(
@@ -52,7 +53,7 @@ IntentColumn = Annotated[
     str | None, typer.Option(help="The column that holds the intent: its name or its number.")
 ]
 Language = Annotated[str | None, typer.Option(help="Keep one language, such as en or pt-BR.")]
-Device = Annotated[str, typer.Option(metavar="cpu|cuda", help="cuda needs onnxruntime-gpu.")]
+Device = Annotated[Literal["cpu", "cuda"], typer.Option(help="cuda needs onnxruntime-gpu.")]
 RayAddress = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Read the texts on this Ray cluster.")
 ]

@@ -29,7 +29,7 @@ def marked(text: str, spans: Sequence[Span]) -> Text:
 def show_parse(parse: Parse) -> None:
     frame = Text(plain(parse.frame), "green" if parse.in_scope else "dim")
     scope = Text("" if parse.in_scope else "  out of scope", "yellow")
-    lines = marked(parse.text, parse.slots), "\n  ", frame, f"  {parse.confidence:.3f}", scope
+    lines = marked(parse.text, parse.slots), "\n  ", frame, f"  {parse.frame_confidence:.3f}", scope
     out.print(Text.assemble(*lines), soft_wrap=True)
 
 

@@ -1,4 +1,4 @@
-"""The commands that make a model or change one."""
+"""The `train` command."""
 
 import time
 from pathlib import Path
@@ -7,21 +7,21 @@ from typing import Annotated
 import typer
 
 import framevec
+from framevec.cli.edit import contents
 from framevec.cli.options import (
     DataPaths,
     Effort,
     FrameReader,
     IntentColumn,
     Language,
-    ModelPath,
     Recipe,
     Seed,
     TextColumn,
     TextReader,
     read_data,
 )
-from framevec.cli.output import out, progress_bars, tell
-from framevec.data import DataError
+from framevec.cli.output import progress_bars, tell
+from framevec.data import Dataset
 
 
 def train(
@@ -54,15 +54,20 @@ def train(
     language: Language = None,
 ) -> None:
     """Learn a parser and its vector space from labelled data."""
-    from framevec.runtime.storage import model_folder
+    from framevec.runtime.edits import additions
+    from framevec.runtime.storage import model_folder, saved_files
 
     started = time.perf_counter()
     model_folder(output).check_writable()
     dataset = read_data(data, text_column, intent_column, language)
     dev_set = read_data([dev], text_column, intent_column, language) if dev else None
+    earlier = saved_files(output)
+    added = additions(earlier, unless_in=dataset.for_training()) if earlier else Dataset()
+    if added.examples:
+        tell(f"Also training on the {len(added):,} examples that `add` put in {output}.")
     with progress_bars() as progress:
         model = framevec.train(
-            dataset,
+            dataset + added,
             dev=dev_set,
             seed=seed,
             effort=effort,
@@ -75,65 +80,13 @@ def train(
             adapt=adapt or (),
             progress=progress,
         )
+    if added != Dataset():
+        model.add(added)  # So that the next training keeps them too.
     model.save(output)
     seconds = time.perf_counter() - started
-    tell(f"Saved {output} in {seconds:.0f} s: {_contents(model)}.")
+    tell(f"Saved {output} in {seconds:.0f} s: {contents(model)}.")
     tell(f"Text reader: {model.training['text_reader']}")
     if dev_set:
         from framevec.cli.evaluate import show_headline
 
         show_headline(framevec.evaluate(model, dev_set), "On the dev set")
-
-
-def add(
-    model_path: ModelPath,
-    data: DataPaths,
-    text_column: TextColumn = None,
-    intent_column: IntentColumn = None,
-    language: Language = None,
-) -> None:
-    """Give a model more examples, of old intents or new ones, with no training."""
-    model = framevec.load(model_path)
-    known = set(model.intents)
-    model.add(read_data(data, text_column, intent_column, language))
-    new = [intent for intent in model.intents if intent not in known]
-    model.save(model_path)
-    news = f" New: {', '.join(new)}." if new else ""
-    tell(f"{model_path} now has {_contents(model)}.{news}")
-
-
-def remove(
-    model_path: ModelPath,
-    data: Annotated[
-        list[Path] | None, typer.Argument(metavar="DATA...", help="Remove these files' texts.")
-    ] = None,
-    text: Annotated[
-        list[str] | None, typer.Option(help="Remove the examples of this text.")
-    ] = None,
-    intent: Annotated[list[str] | None, typer.Option(help="Remove this whole intent.")] = None,
-) -> None:
-    """Take examples or whole intents out of a model, with no training."""
-    if not (data or text or intent):
-        raise DataError("Say what to remove: a data file, --text or --intent.")
-    model = framevec.load(model_path)
-    listed = [example.text for example in read_data(data).for_training()] if data else []
-    model.remove([*listed, *(text or ())], intents=intent or ())
-    model.save(model_path)
-    tell(f"{model_path} now has {_contents(model)}.")
-
-
-def threshold(
-    model_path: ModelPath,
-    value: Annotated[float | None, typer.Argument(metavar="VALUE", help="A cosine.")] = None,
-) -> None:
-    """Show or set the familiarity below which a text is out of scope."""
-    model = framevec.load(model_path)
-    if value is not None:
-        model.threshold = value
-        model.save(model_path)
-    out.print(f"{model.threshold:.3f}")
-
-
-def _contents(model: "framevec.Model") -> str:
-    examples = len(model.pipeline.examples.vectors)
-    return f"{examples:,} examples, {len(model.intents)} intents and {len(model.slots)} slots"

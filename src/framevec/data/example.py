@@ -42,6 +42,11 @@ class Example:
     """The slots that the bot had just asked for, such as "city:to"."""
 
     def __post_init__(self) -> None:
+        if not isinstance(self.text, str) or not isinstance(self.intent, str | None):
+            raise DataError(
+                f"{self.source or 'An example'}: a text must be a string, and an intent a string "
+                f"or None, not {self.text!r:.100} and {self.intent!r:.100}."
+            )
         if self.expect != ():
             asked = (self.expect,) if isinstance(self.expect, str) else tuple(self.expect)
             object.__setattr__(self, "expect", asked)

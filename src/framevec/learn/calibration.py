@@ -1,4 +1,4 @@
-"""Confidence and the out-of-scope threshold, from examples that the network has not yet seen."""
+"""Confidence, the scope threshold and the score's weights, from examples not yet trained on."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,9 +7,14 @@ from random import Random
 
 import numpy as np
 
-from framevec.data import Example
+from framevec.data import Dictionary, Example
+from framevec.data.text import canonical
 from framevec.learn.recipes.base import Recipe
 from framevec.runtime.intents import Calibration, Intents, means_out_of_scope
+from framevec.runtime.slots.bio import tags_of, token_spans
+from framevec.runtime.slots.gazetteer import Gazetteer
+from framevec.runtime.slots.priors import SlotCounts, SlotPriors
+from framevec.runtime.slots.scorer import Lattice, Posterior, Scorer, Weights
 
 REFUSED_SHARES = np.linspace(0.03, 0.15, 13)
 """Of the unseen texts, the most that the threshold gives up. The finished model loses fewer.
@@ -23,19 +28,65 @@ USUAL_WEIGHT = 20
 MIN_OUT_OF_SCOPE = 10
 MAX_REFERENCES = 4000
 MAX_UNSEEN = 2000
+WEIGHT_SPREADS = Weights(
+    tagger=0.05, values=0.2, listed=0.3, slot_set=0.07, adjacency=0.4, rest=0.6
+)
+"""How far each weight is expected to lie from its default."""
+NEWTON_STEPS = 8
 
 
 def calibrate(
-    recipe: Recipe, seen: Sequence[Example], unseen: Sequence[Example], random: Random
-) -> Calibration:
-    usual = recipe.usual_calibration
-    seen = random.sample(seen, min(len(seen), MAX_REFERENCES))
-    unseen = [example for example in unseen if example.text.strip()]
+    recipe: Recipe, dictionary: Dictionary, random: Random
+) -> tuple[Calibration, Weights]:
+    """Fit the intents' probabilities and the slots' score to the dev or held-out examples."""
+    data, usual = recipe.training_set, recipe.usual_calibration
+    seen = random.sample(data.early, min(len(data.early), MAX_REFERENCES))
+    unseen = [*{e.text: e for e in data.dev or data.held_out if canonical(e.text)}.values()]
     if not (unseen := random.sample(unseen, min(len(unseen), MAX_UNSEEN))):
-        return usual
-    embeddings = recipe.vectors([example.text for example in [*seen, *unseen]]).cpu().numpy()
-    intents = Intents.gather([example.intent for example in seen], embeddings[: len(seen)], usual)
-    scores = np.stack([intents.scores(embedding) for embedding in embeddings[len(seen) :]])
+        return usual, Weights()
+    embeddings = recipe.text_reader.embed([example.text for example in seen]).numpy()
+    intents = Intents.of([example.intent for example in seen], embeddings, usual)
+    encodings = recipe.text_reader.encodings([example.text for example in unseen])
+    scores = np.stack([intents.scores(encoding.embedding) for encoding in encodings])
+    calibration = _fit_intents(intents, scores, unseen)
+    if not (data.labels and recipe.text_reader.tagger):
+        return calibration, Weights()
+    counts = SlotCounts.of(data.early, data.labels)
+    scorer = Scorer(Weights(), SlotPriors(counts, data.labels), data.labels)
+    gazetteer = Gazetteer(dictionary, counts.values)
+    ids = {label: at for at, label in enumerate(data.labels)}
+    choices = []
+    for example, (units, _, tags), best in zip(unseen, encodings, scores.argmax(1), strict=True):
+        if intents.names[best] == example.intent and all(s.label in ids for s in example.slots):
+            posterior = Posterior(Lattice(scorer, tags, gazetteer.matches(units)), example.intent)
+            right = token_spans(tags_of(example.slots, units.offsets, ids))
+            choices.append(posterior.choice(right))
+    return calibration, fit_weights(choices)
+
+
+def fit_weights(choices: Sequence[tuple[list[Weights], int]]) -> Weights:
+    """From each text's hypotheses and the index of the right one, the most probable weights.
+
+    This is Newton's method on the conditional log likelihood, with a Gaussian prior around the
+    default weights.
+    """
+    usual, precision = np.array(Weights()), np.array(WEIGHT_SPREADS) ** -2.0
+    weights = usual
+    for _ in range(NEWTON_STEPS):
+        slope, curvature = precision * (usual - weights), np.diag(precision)
+        for hypotheses, right in choices:
+            terms = np.array(hypotheses, float)
+            scores = terms @ weights
+            probabilities = np.exp(scores - np.logaddexp.reduce(scores))
+            centred = terms - probabilities @ terms
+            slope += centred[right]
+            curvature += centred.T * probabilities @ centred
+        weights = weights + np.linalg.solve(curvature, slope) / 2  # Half steps do not overshoot.
+    return Weights(*weights.tolist())
+
+
+def _fit_intents(intents: Intents, scores: np.ndarray, unseen: Sequence[Example]) -> Calibration:
+    usual = intents.calibration
     guesses = [intents.names[best] for best in scores.argmax(axis=1)]
 
     outside = np.array([means_out_of_scope(example.intent) for example in unseen])

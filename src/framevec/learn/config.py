@@ -1,25 +1,74 @@
-"""What a user may choose about a training."""
+"""The settings of a training: what a user may choose, and the hyperparameters."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from framevec._util.errors import unknown_name
 from framevec.data import DataError
+
+Effort = Literal["quick", "normal", "best"]
+RecipeName = Literal["default", "paper"]
 
 EFFORTS = {"quick": 1 / 3, "normal": 1.0, "best": 1.5}
 """By how much each multiplies the work of training."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
+class Hyperparameters:
+    """Those of the default recipe. A model records the ones that it was trained with."""
+
+    scale: float = 16.0
+    """From cosines to logits."""
+    no_intent: float = 0.4
+    """The cosine that the right intent must beat, and that random letters must stay under."""
+    intent_margin: float = 0.1
+    """By how much the right intent's cosine should beat the others."""
+    tag_margin: float = 2.0
+    """The same for the right tag, in log odds."""
+    slot_weight: float = 4.0
+    drift_weight: float = 0.15
+    few_shot_drift_weight: float = 0.5
+    """At 10 examples an intent or fewer, the pretrained vectors deserve more trust."""
+    random_texts: int = 512
+    """Texts of random words, which stand for all the topics that the data lacks."""
+    random_text_weight: float = 1.5
+    names_a_batch: int = 2
+    """An intent's name, read as words, is one more example of it."""
+    name_weight: float = 2.0
+    """As how many examples its name counts where an intent's vector starts."""
+    head_rate: float = 1.5e-3
+    few_shot_slowing: float = 0.5
+    token_dropout: float = 0.2
+    """The chance that a rare token of a value is hidden."""
+    common_count: int = 30
+    """A token that occurs this often is hidden half as much as a rare one."""
+    few_shot_dropout: float = 0.08
+
+    swap_share: float = 0.5
+    """Of the values in a batch, the share that is swapped for others of their slot."""
+    random_value_share: float = 0.4
+    """Of the values swapped into a wholly open slot, the share that is made of random words."""
+    new_name_share: float = 0.02
+    """The same for made-up names, in any slot. Without them a large bot knows only its cities."""
+    many_values: int = 25
+    """A slot with this many values gets half that share, and one with a few hardly any."""
+    stray_sign_share: float = 0.1
+
+
+@dataclass(frozen=True, kw_only=True)
 class Options:
+    """The keywords of `framevec.train`, checked."""
+
     seed: int = 0
-    effort: str = "normal"
-    recipe: str = "default"
+    effort: Effort = "normal"
+    recipe: RecipeName = "default"
     text_reader: str | None = None
     frame_reader: str | None = None
     epochs: float | None = None
     vectors: str | None = None
     freeze: bool = False
     adapt: tuple[str, ...] = ()
+    hyperparameters: Hyperparameters = Hyperparameters()
 
     def __post_init__(self) -> None:
         if self.effort not in EFFORTS:

@@ -1,7 +1,6 @@
 """How long and how fast to train, and in which batches. All of it follows from the data's size."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -13,8 +12,6 @@ from framevec.learn.recipes.base import PaperRecipe, Recipe
 SMALL_BATCH = 16
 BATCH_CHARACTERS = 16_000
 """A batch closes early at this size, which bounds memory whatever the texts' length."""
-HELD_OUT_SHARE = 0.15
-MAX_HELD_OUT = 400
 CALIBRATION_POINT = 0.6
 """The share of the steps after which held-out examples are scored, and then join the rest."""
 ADVERSARIAL_SHARE = 0.6
@@ -30,9 +27,8 @@ class Schedule:
     adversarial_share: float = 0.0
 
     @classmethod
-    def of(
-        cls, recipe: Recipe, examples: Sequence[Example], effort: float, epochs: float | None
-    ) -> "Schedule":
+    def of(cls, recipe: Recipe, effort: float, epochs: float | None) -> "Schedule":
+        examples = recipe.training_set.early + recipe.training_set.held_out
         distinct = len({example.text for example in examples})
         batch_size = SMALL_BATCH if distinct < 2000 else 2 * SMALL_BATCH
         values = len({(span.name, e.covered(span)) for e in examples for span in e.slots})
@@ -59,30 +55,6 @@ def parameter_groups(recipe: Recipe) -> list[dict[str, Any]]:
         if parameter.requires_grad:
             groups.setdefault(rate, []).append(parameter)
     return [{"params": parameters, "lr": rate} for rate, parameters in groups.items()]
-
-
-def hold_out(examples: Sequence[Example], random: Random) -> tuple[list[Example], list[Example]]:
-    """Split off examples to calibrate on. Repeats stay together, and no intent is left bare."""
-    distinct = list({example.text: example for example in examples}.values())
-    sizes = Counter(example.intent for example in distinct)
-    share = min(HELD_OUT_SHARE, MAX_HELD_OUT / len(distinct))
-    room = {
-        intent: int(size * share + random.random()) * (size > 2) for intent, size in sizes.items()
-    }
-    held = {}
-    for example in random.sample(distinct, len(distinct)):
-        if room[example.intent]:
-            room[example.intent] -= 1
-            held[example.text] = example
-    return [example for example in examples if example.text not in held], list(held.values())
-
-
-def folded(examples: Sequence[Example]) -> list[Example]:
-    """The examples with n repeats cut to the square root of n, as more teach little."""
-    repeats: dict[object, list[Example]] = {}
-    for example in examples:
-        repeats.setdefault((example.text, example.intent, example.slots), []).append(example)
-    return [example for same in repeats.values() for example in same[: round(len(same) ** 0.5)]]
 
 
 def batches(

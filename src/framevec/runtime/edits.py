@@ -1,20 +1,21 @@
 """Giving a model its examples, and changing them without training."""
 
 import logging
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import asdict, replace
 
 import numpy as np
 
 from framevec._util.errors import unknown_name
 from framevec.data import DataError, Dataset, Dictionary, Example
-from framevec.data.text import fold
+from framevec.data.renaming import Renaming
+from framevec.data.text import canonical, fold
+from framevec.runtime.config import ModelConfig
+from framevec.runtime.counts import Counts
 from framevec.runtime.encoder import Encoding, TextEncoder
 from framevec.runtime.intents import Calibration, Intents
 from framevec.runtime.pipeline import Pipeline
-from framevec.runtime.search.examples import ExampleStore, example_record
-from framevec.runtime.slots.gazetteer import joined
-from framevec.runtime.slots.values import values_of
+from framevec.runtime.search.examples import ExampleStore, added_examples, example_record
 from framevec.runtime.storage import ModelFiles
 
 log = logging.getLogger(__name__)
@@ -22,28 +23,47 @@ log = logging.getLogger(__name__)
 Edit = Callable[[Pipeline], Pipeline]
 
 
-def first_pipeline(
+def build(
     files: ModelFiles,
     examples: Sequence[Example],
     calibration: Calibration,
+    added: Sequence[Example] = (),
+    device: str = "cpu",
 ) -> Pipeline:
-    """Complete freshly exported networks with the examples that they were trained on."""
-    reader = TextEncoder(files, "text")
-    encodings = _read(reader, examples)
-    embeddings = np.stack([encoding.embedding for encoding in encodings])
-    Intents.gather([e.intent for e in examples], embeddings, calibration).store(files)
-    files.put_record("added", [])
-    files.put_record("values", values_of(examples))
-    pipeline = Pipeline(files, reader)
-    ExampleStore.store(
-        files, examples, np.stack([*map(pipeline.example_vector, examples, encodings)])
-    )
+    """Complete a model's networks, config and dictionary with these examples."""
+    encoder = TextEncoder(files, "text", device)
+    encodings = _encoded(encoder, examples)
+    _store(files, examples, np.stack([e.embedding for e in encodings]), calibration, added)
+    pipeline = Pipeline(files, encoder)
+    vectors = np.stack([*map(pipeline.example_vector, examples, encodings)])
+    ExampleStore.store(files, examples, vectors)
     return pipeline
 
 
+def additions(files: ModelFiles, unless_in: Iterable[Example] = ()) -> Dataset:
+    """The dictionary entries and examples that `add` has given a model, less these texts."""
+    texts = {fold(example.text) for example in unless_in}
+    examples = [replace(e, split=None) for e in added_examples(files) if fold(e.text) not in texts]
+    entries = files.record("added-dictionary") if "added-dictionary.json" in files else {}
+    return Dataset(examples, dictionary=Dictionary(**entries))
+
+
+def replacing(own: Pipeline, replaced: ModelFiles, path: object) -> Pipeline:
+    """`own`, with the additions of the model whose folder it is about to take."""
+    threshold = Intents.open(replaced).calibration.threshold
+    if ModelConfig.open(replaced).trained_threshold not in (None, threshold):
+        log.warning(
+            f"The threshold of {path} was set by hand to {threshold:.3f}. The model that replaces "
+            f"it has {own.intents.calibration.threshold:.3f}. `framevec threshold` sets it again."
+        )
+    kept = additions(replaced, unless_in=own.examples)
+    if kept.examples:
+        log.info(f"Keeping the {len(kept):,} examples that `add` put in {path}.")
+    return add(own, kept) if kept != Dataset() else own
+
+
 def add(before: Pipeline, data: Dataset) -> Pipeline:
-    taught = {_identity(example) for example in before.added}
-    offered = [example for example in data.for_training() if example.text.strip()]
+    offered = [example for example in data.for_training() if canonical(example.text)]
     if not offered and data.dictionary == Dictionary():
         raise DataError("There is no example to add.")
     for example in offered:
@@ -52,19 +72,20 @@ def add(before: Pipeline, data: Dataset) -> Pipeline:
     labels = {span.label for example in offered for span in example.slots}
     if unknown := sorted(map(str, labels.difference(before.labels))):
         log.warning(
-            "New slots are found in other texts only after training: %s", ", ".join(unknown)
+            "Until training, new slots are found only by their values: %s", ", ".join(unknown)
         )
 
     # An example that is given again moves to the end, where it outranks a conflicting one.
     fresh = {_identity(example): example for example in offered}
-    again = taught & fresh.keys()
-    added = [e for e in before.added if _identity(e) not in again] + list(fresh.values())
+    added = [e for e in before.added if _identity(e) not in fresh] + list(fresh.values())
     files = ModelFiles(before.files)
-    files.put_record("dictionary", asdict(joined(before.dictionary, data.dictionary)))
+    _put_dictionaries(before, files, lambda dictionary: dictionary + data.dictionary)
     return _rebuilt(before, files, lambda e: _identity(e) not in fresh, [*fresh.values()], added)
 
 
 def remove(before: Pipeline, texts: Collection[str], intents: Collection[str]) -> Pipeline:
+    if not (texts or intents):
+        raise DataError("There is nothing to remove: give the text of an example, or an intent.")
     for intent in intents:
         if intent not in before.intents.names:
             raise unknown_name("intent", intent, filter(None, before.intents.names))
@@ -78,13 +99,30 @@ def remove(before: Pipeline, texts: Collection[str], intents: Collection[str]) -
     return _rebuilt(before, ModelFiles(before.files), stays, [], [*filter(stays, before.added)])
 
 
+def rename(before: Pipeline, renaming: Renaming) -> Pipeline:
+    """The examples are encoded again, since a vector has a place for each name."""
+    old, config, files = [*before.examples], before.config, ModelFiles(before.files)
+    examples = [*map(renaming.example, old)]
+    if examples == old and renaming.dictionary(before.dictionary) == before.dictionary:
+        names = {label.name for label in before.labels} if renaming.slot else before.intents.names
+        raise unknown_name("slot" if renaming.slot else "intent", renaming.old, filter(None, names))
+    labels = [label._replace(name=renaming.slot_name(label.name)) for label in config.labels]
+    intents = [*map(renaming.intent, config.trained_intents)]
+    if config.frame_reader != "bound" and len({*labels, *intents}) < len(labels) + len(intents):
+        raise DataError("A model with a learned frame reader cannot merge names. Train it again.")
+    replace(config, labels=labels, trained_intents=intents).store(files)
+    _put_dictionaries(before, files, renaming.dictionary)
+    added = [*map(renaming.example, before.added)]
+    return build(files, examples, before.intents.calibration, added, before.encoder.device)
+
+
 def set_threshold(before: Pipeline, threshold: float) -> Pipeline:
     if not -1 <= threshold <= 1:
         raise DataError(f"A threshold is a cosine, from -1 to 1, not {threshold}.")
     files = ModelFiles(before.files)
     calibration = replace(before.intents.calibration, threshold=threshold)
     replace(before.intents, calibration=calibration).store(files)
-    return Pipeline(files, before.reader)
+    return Pipeline(files, before.encoder)
 
 
 def _rebuilt(
@@ -94,33 +132,48 @@ def _rebuilt(
     new: list[Example],
     added: list[Example],
 ) -> Pipeline:
+    """Only the new examples are encoded. The others keep their vectors."""
     kept = {row: example for row, example in enumerate(before.examples) if stays(example)}
     examples = [*kept.values(), *new]
     if not examples:
         raise DataError("That would leave the model with no examples. Nothing was removed.")
-    old, encodings = before.intents, _read(before.reader, new)
-    vectors = before.examples.vectors[list(kept)]
-    old_embeddings = before.embeddings()[list(kept)]
-    embeddings = np.vstack([old_embeddings, *(encoding.embedding for encoding in encodings)])
-    taught = {*map(_identity, added)}
-    always = {row for row, example in enumerate(examples) if _identity(example) in taught}
-    labels = [example.intent for example in examples]
-    Intents.gather(labels, embeddings, old.calibration, always).store(files)
-    files.put_record("added", [*map(example_record, added)])
-    files.put_record("values", values_of(examples))
-    after = Pipeline(files, before.reader)
-    vectors = after.space.adopt(vectors, old.names)
-    ExampleStore.store(
-        files, examples, np.vstack([vectors, *map(after.example_vector, new, encodings)])
-    )
+    encodings = _encoded(before.encoder, new)
+    embeddings = np.vstack([before.embeddings()[list(kept)], *(e.embedding for e in encodings)])
+    _store(files, examples, embeddings, before.intents.calibration, added)
+    after = Pipeline(files, before.encoder)
+    vectors = after.space.adopt(before.examples.vectors[list(kept)], before.intents.names)
+    vectors = np.vstack([vectors, *map(after.example_vector, new, encodings)])
+    ExampleStore.store(files, examples, vectors)
     return after
+
+
+def _store(
+    files: ModelFiles,
+    examples: Sequence[Example],
+    embeddings: np.ndarray,
+    calibration: Calibration,
+    added: Sequence[Example],
+) -> None:
+    """Write the parts that follow from the examples, but for their vectors."""
+    identities = {*map(_identity, added)}
+    always = {row for row, example in enumerate(examples) if _identity(example) in identities}
+    Intents.of([e.intent for e in examples], embeddings, calibration, always).store(files)
+    files.put_record("added", [*map(example_record, added)])
+    Counts.of(examples, ModelConfig.open(files).labels, added).store(files)
+
+
+def _put_dictionaries(
+    before: Pipeline, files: ModelFiles, changed: Callable[[Dictionary], Dictionary]
+) -> None:
+    files.put_record("dictionary", asdict(changed(before.dictionary)))
+    files.put_record("added-dictionary", asdict(changed(additions(before.files).dictionary)))
 
 
 def _identity(example: Example) -> tuple[object, ...]:
     return example.text, example.intent, example.slots
 
 
-def _read(reader: TextEncoder, examples: Sequence[Example]) -> list[Encoding]:
+def _encoded(encoder: TextEncoder, examples: Sequence[Example]) -> list[Encoding]:
     texts = list(dict.fromkeys(example.text for example in examples))
-    encodings = dict(zip(texts, reader.many(texts), strict=True))
+    encodings = dict(zip(texts, encoder.many(map(encoder.tokenizer.split, texts)), strict=True))
     return [encodings[example.text] for example in examples]

@@ -1,49 +1,33 @@
-"""The text reader: one pass of the network over a text, and the spans that it finds there."""
+"""The text reader at run time: one pass of the network over a text."""
 
-import math
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 import tokenizers
 
-from framevec.data import Label, Span
-from framevec.data.text import Offsets
-from framevec.runtime.network import Network, in_chunks
-from framevec.runtime.slots.bio import TokenSpan, token_spans
-from framevec.runtime.slots.gazetteer import Gazetteer
+from framevec._util.parallel import in_chunks
+from framevec.runtime.config import ModelConfig
+from framevec.runtime.network import Network
 from framevec.runtime.storage import ModelFiles
 from framevec.runtime.tokenizer import Tokenizer, Window
+from framevec.runtime.units import Units
 
 
-@dataclass(slots=True)
-class Encoding:
-    text: str
+class Encoding(NamedTuple):
+    """What the network gives for a text."""
+
+    units: Units
     embedding: np.ndarray
-    """The text's unit vector, straight from the network."""
-    offsets: Offsets
+    """A vector of length 1."""
     tag_scores: np.ndarray
     """[units, tags] log probabilities. A model without spans has the one tag "outside"."""
 
-    def covered(self, run: TokenSpan) -> str:
-        return self.text[self.offsets[run.first][0] : self.offsets[run.stop - 1][1]]
-
-    def spans(self, tags: list[int], labels: list[Label], gazetteer: Gazetteer) -> tuple[Span, ...]:
-        """The spans that tags spell, each as confident as its least certain unit."""
-        spans = []
-        for label, first, stop in token_spans(tags):
-            name, role, group = labels[label]
-            start, end = self.offsets[first][0], self.offsets[stop - 1][1]
-            value = gazetteer.resolve(name, self.text[start:end])
-            weakest = min(self.tag_scores.item(at, tags[at]) for at in range(first, stop))
-            place = {"start": start, "end": end}
-            confidence = min(math.exp(weakest), 1.0)
-            spans.append(
-                Span(name, value, role or None, group or None, confidence=confidence, **place)
-            )
-        return tuple(spans)
+    @property
+    def text(self) -> str:
+        return self.units.text
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -53,39 +37,40 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 
 def open_tokenizer(files: ModelFiles, name: str) -> Tokenizer:
     backend = tokenizers.Tokenizer.from_buffer(files[f"{name}-tokenizer.json"])
-    return Tokenizer(backend, **files.record("model")["tokenizers"][name])
+    return Tokenizer(backend, **ModelConfig.open(files).tokenizers[name])
 
 
 class TextEncoder:
+    """The tokenizer and the ONNX graph that a model stores under one name."""
+
     def __init__(self, files: ModelFiles, name: str, device: str = "cpu") -> None:
         self.device = device
-        self._tokenizer = open_tokenizer(files, name)
+        self.tokenizer = open_tokenizer(files, name)
         self._network = Network(files, name, device)
 
-    def __call__(self, text: str) -> Encoding:
-        offsets, windows = self._tokenizer.cut(text)
-        return _joined(text, offsets, list(in_chunks(self._network.read, windows)))
+    def __call__(self, units: Units) -> Encoding:
+        return _joined(units, list(in_chunks(self._network.read, self.tokenizer.windows(units))))
 
-    def many(self, texts: Iterable[str]) -> Iterator[Encoding]:
-        """Other threads run only the network, since threads that share Python's work stall."""
-        waiting: deque[tuple[str, Offsets, int]] = deque()
+    def many(self, texts: Iterable[Units]) -> Iterator[Encoding]:
+        """Encode a stream in order. Other threads run the network, and this one all Python code."""
+        waiting: deque[tuple[Units, int]] = deque()
 
         def all_windows() -> Iterator[Window]:
-            for text in texts:
-                offsets, windows = self._tokenizer.cut(text)
-                waiting.append((text, offsets, len(windows)))
+            for units in texts:
+                windows = self.tokenizer.windows(units)
+                waiting.append((units, len(windows)))
                 yield from windows
 
         outputs = in_chunks(self._network.read, all_windows())
         for first in outputs:
-            text, offsets, count = waiting.popleft()
-            yield _joined(text, offsets, [first, *islice(outputs, count - 1)])
+            units, count = waiting.popleft()
+            yield _joined(units, [first, *islice(outputs, count - 1)])
 
 
-def _joined(text: str, offsets: Offsets, outputs: list[list[np.ndarray]]) -> Encoding:
+def _joined(units: Units, outputs: list[list[np.ndarray]]) -> Encoding:
     vector, *tag_scores = outputs[0]
     if len(outputs) > 1:
         vector, *tag_scores = map(np.concatenate, zip(*outputs, strict=True))
         vector = vector.sum(axis=0, keepdims=True)
-    scores = tag_scores[0] if tag_scores else np.zeros((len(offsets), 1), np.float32)
-    return Encoding(text, unit(vector[0]), offsets, scores)
+    scores = tag_scores[0] if tag_scores else np.zeros((len(units.offsets), 1), np.float32)
+    return Encoding(units, unit(vector[0]), scores)

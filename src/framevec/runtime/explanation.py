@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from framevec.data import DataError, Frame
 from framevec.runtime.pipeline import Analysis, Pipeline
+from framevec.runtime.ranking import likeliest_frames
 from framevec.runtime.results import Hit, Parse, Ranked
 
 EXPLAINING_EXAMPLES = 3
-MAX_NBEST = 100
 
 
 class Extras(NamedTuple):
+    """What a caller wants besides the parse."""
+
     explain: bool = False
     nbest: int | None = None
 
@@ -48,20 +46,3 @@ class Explained(NamedTuple):
             if found is not None:
                 record[name] = [each.to_json() for each in found]
         return record
-
-
-def likeliest_frames(pipeline: Pipeline, analysis: Analysis, count: int) -> list[Ranked]:
-    if not 1 <= count <= MAX_NBEST:
-        raise DataError(f"Ask for 1 to {MAX_NBEST} frames, not {count}.")
-    encoding, probabilities = analysis.encoding, analysis.intent_scores.probabilities
-    taggings = {
-        encoding.spans(tags, pipeline.labels, pipeline.gazetteer): math.exp(score)
-        for score, tags in pipeline.decoder.likeliest(encoding.tag_scores, count)
-    }
-    frames: dict[Frame, float] = {}
-    for index in np.argsort(-probabilities)[:count]:
-        for spans, probability in taggings.items():
-            frame = Frame(pipeline.intents.names[index], spans)
-            frames.setdefault(frame, probability * float(probabilities[index]))
-    best = sorted(frames.items(), key=lambda pair: -pair[1])[:count]
-    return [Ranked(index, frame, score) for index, (frame, score) in enumerate(best)]

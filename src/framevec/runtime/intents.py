@@ -1,4 +1,4 @@
-"""Which intent a wording is nearest to, how likely that is right, and whether it is in scope."""
+"""Which intent an embedding is nearest to, how likely that is right, and whether it is in scope."""
 
 from __future__ import annotations
 
@@ -11,13 +11,14 @@ import numpy as np
 from framevec.runtime.encoder import unit
 from framevec.runtime.storage import ModelFiles
 
-ANCHORS = 2048
+EXEMPLARS = 2048
 """About how many examples a text is compared with, which keeps a parse fast on any data set."""
-MIN_ANCHORS_AN_INTENT, MAX_ANCHORS_AN_INTENT = 16, 128
+MIN_EXEMPLARS, MAX_EXEMPLARS = 16, 128
+"""Of one intent."""
 
-WITNESSES = 4000
-"""About how many examples have a say in whether an anchor is contested."""
-WITNESS_SCALE = 30.0
+MAX_NEIGHBOURS = 4000
+"""About how many examples have a say in whether an exemplar is contested."""
+NEIGHBOUR_SCALE = 30.0
 CONTESTED_SHRINK = 0.1
 """Times the prototype's share of a score, so nothing where the nearest example alone decides."""
 
@@ -32,6 +33,8 @@ def means_out_of_scope(intent: str | None) -> bool:
 
 @dataclass(frozen=True)
 class Calibration:
+    """How cosines become probabilities: a softmax, faded by a sigmoid around the threshold."""
+
     scale: float
     """Turns similarities into logits."""
     threshold: float
@@ -46,8 +49,8 @@ class Calibration:
         scores = scores.astype(np.float64)
         familiarity = scores.max(axis=-1, keepdims=True)
         odds = np.exp(self.scale * (scores - familiarity))
-        strangeness = np.exp(np.minimum((self.threshold - familiarity) / self.width - 1, 50))
-        return odds / (odds.sum(axis=-1, keepdims=True) * (1 + strangeness))
+        unfamiliarity = np.exp(np.minimum((self.threshold - familiarity) / self.width - 1, 50))
+        return odds / (odds.sum(axis=-1, keepdims=True) * (1 + unfamiliarity))
 
 
 class IntentScores(NamedTuple):
@@ -59,58 +62,64 @@ class IntentScores(NamedTuple):
 
 @dataclass(frozen=True)
 class Intents:
+    """The intent classifier: cosines to each intent's prototype and to its nearest exemplar."""
+
     names: list[str | None]
     prototypes: np.ndarray
-    """The mean wording of each intent."""
-    anchors: np.ndarray
-    """Wordings of examples, grouped by intent. A contested one is shorter, so it counts less."""
-    first_anchors: np.ndarray
+    """The mean embedding of each intent."""
+    exemplars: np.ndarray
+    """Embeddings of examples, grouped by intent. A contested one is shorter, so it counts less."""
+    first_exemplars: np.ndarray
     calibration: Calibration
 
     @classmethod
-    def gather(
+    def of(
         cls,
         labels: Sequence[str | None],
         embeddings: np.ndarray,
         calibration: Calibration,
         always: Collection[int] = (),
     ) -> Intents:
-        """From the examples' intents and wordings. The rows in `always` all become anchors."""
+        """From the examples' intents and embeddings. The rows in `always` all become exemplars."""
         rows: dict[str | None, list[int]] = {}
         for row, label in enumerate(labels):
             rows.setdefault(label, []).append(row)
         if len(rows) > 1:
             rows.pop(None, None)
         names = sorted(rows, key=str)
-        most = min(max(ANCHORS // len(names), MIN_ANCHORS_AN_INTENT), MAX_ANCHORS_AN_INTENT)
-        anchors = []
+        most = min(max(EXEMPLARS // len(names), MIN_EXEMPLARS), MAX_EXEMPLARS)
+        exemplars = []
         shrink = CONTESTED_SHRINK * (1 - calibration.neighbour_weight)
-        stride = len(labels) // WITNESSES + 1
-        witnesses, testimony = embeddings[::stride], np.array(labels[::stride], object)
+        stride = len(labels) // MAX_NEIGHBOURS + 1
+        neighbours, their_intents = embeddings[::stride], np.array(labels[::stride], object)
         for name in names:
-            spread = _spread(embeddings[rows[name]], most)
+            spread = _farthest_points(embeddings[rows[name]], most)
             kept = [row for at, row in enumerate(rows[name]) if at in spread or row in always]
-            lengths = 1 - shrink * _dissent(embeddings[kept] @ witnesses.T, testimony == name)
+            lengths = 1 - shrink * _disagreement(
+                embeddings[kept] @ neighbours.T, their_intents == name
+            )
             lengths[[row in always for row in kept]] = 1
-            anchors.append(embeddings[kept] * lengths[:, None])
+            exemplars.append(embeddings[kept] * lengths[:, None])
         centres = [embeddings[rows[name]].mean(axis=0) for name in names]
-        first_anchors = np.cumsum([0, *map(len, anchors[:-1])])
-        return cls(names, unit(np.stack(centres)), np.vstack(anchors), first_anchors, calibration)
+        first_exemplars = np.cumsum([0, *map(len, exemplars[:-1])])
+        return cls(
+            names, unit(np.stack(centres)), np.vstack(exemplars), first_exemplars, calibration
+        )
 
     @classmethod
     def open(cls, files: ModelFiles) -> Intents:
         record = files.record("intents")
-        prototypes, anchors = files.array("prototypes"), files.array("anchors")
+        prototypes, exemplars = files.array("prototypes"), files.array("anchors")
         calibration = Calibration(**record["calibration"])
         return cls(
-            record["names"], prototypes, anchors, np.array(record["first_anchors"]), calibration
+            record["names"], prototypes, exemplars, np.array(record["first_anchors"]), calibration
         )
 
     def store(self, files: ModelFiles) -> None:
-        record = {"names": self.names, "first_anchors": self.first_anchors.tolist()}
+        record = {"names": self.names, "first_anchors": self.first_exemplars.tolist()}
         files.put_record("intents", record | {"calibration": vars(self.calibration)})
         files.put_array("prototypes", self.prototypes)
-        files.put_array("anchors", self.anchors)
+        files.put_array("anchors", self.exemplars)
 
     @property
     def width(self) -> int:
@@ -122,23 +131,23 @@ class Intents:
 
     def scores(self, embedding: np.ndarray) -> np.ndarray:
         # vecdot stays on this thread, where a matrix product would wake BLAS's own.
-        nearest = np.maximum.reduceat(np.vecdot(self.anchors, embedding), self.first_anchors)
+        nearest = np.maximum.reduceat(np.vecdot(self.exemplars, embedding), self.first_exemplars)
         weight = self.calibration.neighbour_weight
         return weight * nearest + (1 - weight) * np.vecdot(self.prototypes, embedding)
 
-    def believe(self, embedding: np.ndarray) -> IntentScores:
+    def classify(self, embedding: np.ndarray) -> IntentScores:
         scores = self.scores(embedding)
         return IntentScores(self.calibration.probabilities(scores), float(scores.max()))
 
 
-def _dissent(cosines: np.ndarray, agrees: np.ndarray) -> np.ndarray:
+def _disagreement(cosines: np.ndarray, agrees: np.ndarray) -> np.ndarray:
     """0 for an example among its own kind, and more where its neighbours are labelled otherwise."""
-    nearness = np.exp(WITNESS_SCALE * (cosines - 1))
+    nearness = np.exp(NEIGHBOUR_SCALE * (cosines - 1))
     support, dissent = nearness[:, agrees].sum(axis=1), nearness[:, ~agrees].sum(axis=1)
     return np.log1p(dissent / support.clip(min=1))
 
 
-def _spread(vectors: np.ndarray, count: int) -> set[int]:
+def _farthest_points(vectors: np.ndarray, count: int) -> set[int]:
     """The rows of up to `count` vectors that cover the rest: each is farthest from those before."""
     if len(vectors) <= count:
         return set(range(len(vectors)))

@@ -10,23 +10,27 @@ from typing import Any
 import numpy as np
 
 from framevec.data import DataError, Dataset, Example, Frame, Label, ModelError, Slot
+from framevec.data.renaming import Renaming
+from framevec.formats.in_memory import Data, Texts, as_dataset, texts_of
 from framevec.runtime import edits
 from framevec.runtime.encoder import TextEncoder
-from framevec.runtime.explanation import likeliest_frames
-from framevec.runtime.network import check_device
+from framevec.runtime.network import Device, check_device
 from framevec.runtime.pipeline import Pipeline
+from framevec.runtime.ranking import likeliest_frames, scored_frames
 from framevec.runtime.results import Hit, Parse, Ranked
 from framevec.runtime.search.candidates import Candidate, checked_priors, frame_of, prior_of
 from framevec.runtime.search.queries import query_vector
-from framevec.runtime.slots.scorer import Fit
-from framevec.runtime.storage import ModelFiles, model_folder
+from framevec.runtime.storage import ModelFiles, model_folder, saved_files
 
 
-def load(path: str | Path, device: str = "cpu") -> Model:
-    """Open a saved model. It needs no torch, no network and no hub cache."""
+def load(path: str | Path, device: Device = "cpu") -> Model:
+    """Open the model in a folder. It needs no torch, no network and no hub cache.
+
+    Raises `ModelError` if the folder is missing, damaged or from a later release.
+    """
     check_device(device)
     files = ModelFiles(model_folder(path).read())
-    return Model(_open(files, path, device), Path(path).resolve())
+    return Model(_open(files, path, device), Path(path))
 
 
 def _open(files: ModelFiles, path: str | Path, device: str) -> Pipeline:
@@ -36,30 +40,48 @@ def _open(files: ModelFiles, path: str | Path, device: str) -> Pipeline:
         raise ModelError(f"Cannot open {path}: {error!r}. Copy it again, or train anew.") from error
 
 
-class Model:
-    """Get one from `framevec.train` or `framevec.load`. It may be shared between threads."""
+def _received(files: dict[str, bytes], device: str) -> Model:
+    return Model(_open(ModelFiles(files), "a model from another process", device))
 
-    def __init__(self, pipeline: Pipeline, home: Path | None = None) -> None:
+
+class Model:
+    """A parser and its vector space. Get one from `framevec.train` or `framevec.load`.
+
+    It may be shared between threads, and sent to another process.
+    """
+
+    def __init__(self, pipeline: Pipeline, path: Path | None = None) -> None:
         self.pipeline = pipeline
-        self._home = home
-        self._home_files = pipeline.files
-        self._unsaved: list[edits.Edit] = []
+        self._edits: list[edits.Edit] = []
+        self._saves = {path.resolve(): (pipeline.files, 0)} if path else {}
+        """For each folder that has held this model: those files, and how many edits they had."""
         self._editing = threading.Lock()
 
     def __repr__(self) -> str:
         return f"<Model of {len(self.intents)} intents and {len(self.slots)} slots>"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _received, (dict(self.pipeline.files), self.pipeline.encoder.device)
+
     @property
     def intents(self) -> list[str]:
+        """The names of the intents, sorted."""
         return [name for name in self.pipeline.intents.names if name is not None]
 
     @property
     def slots(self) -> list[Label]:
+        """The slots that the model was trained to find, each with its role and group."""
         return list(self.pipeline.labels)
 
     @property
     def examples(self) -> list[Example]:
+        """Those that it was trained on, and those from `add`."""
         return list(self.pipeline.examples)
+
+    @property
+    def added(self) -> Dataset:
+        """The examples, lookups and synonyms that came from `add` and not from the data."""
+        return edits.additions(self.pipeline.files)
 
     @property
     def finds_spans(self) -> bool:
@@ -68,7 +90,7 @@ class Model:
 
     @property
     def threshold(self) -> float:
-        """The familiarity below which a parse is out of scope."""
+        """The familiarity below which a parse is out of scope. It may be set."""
         return self.pipeline.intents.calibration.threshold
 
     @threshold.setter
@@ -77,20 +99,24 @@ class Model:
 
     @property
     def training(self) -> dict[str, Any]:
-        """The recipe, readers, seed, steps and loss curves that made this model."""
-        return self.pipeline.record["training"]
+        """The recipe, readers, seed, hyperparameters and loss curves that made this model."""
+        return self.pipeline.config.training
 
     def parse(self, text: str) -> Parse:
+        """The intent and slots of a text, how sure they are, and whether to act on them.
+
+        >>> model.parse("fly to Rome")
+        <Parse book_flight(city:to=Rome) 0.98>
+        """
         return self.pipeline.parse(_checked(text))
 
-    def parse_many(self, texts: Iterable[str]) -> Iterator[Parse]:
-        """Parse a stream of any length on every core. Each result is what `parse` gives."""
+    def parse_many(self, texts: Texts) -> Iterator[Parse]:
+        """Parse a stream or a table's texts on every core. Each result is what `parse` gives."""
         pipeline = self.pipeline
-        checked = map(_checked, [texts] if isinstance(texts, str) else texts)
-        return (pipeline.parse_of(analysis) for analysis in pipeline.analyze_many(checked))
+        return (pipeline.parse_of(analysis) for analysis in pipeline.analyze_many(texts_of(texts)))
 
     def nbest(self, text: str, n: int = 5) -> list[Ranked]:
-        """The `n` likeliest whole frames, best first."""
+        """The `n` likeliest whole frames with their probabilities. The first is the parse."""
         pipeline = self.pipeline
         return likeliest_frames(pipeline, pipeline.analyze(_checked(text)), n)
 
@@ -129,60 +155,63 @@ class Model:
     ) -> list[Ranked]:
         """Order frames by the probability that the text means them, times their priors if given.
 
-        A model without spans scores by cosine instead.
+        A candidate is a `Frame`, a frame sentence, a tool call or a Rasa parse result. A model
+        without spans scores by cosine instead.
         """
         pipeline, candidates = self.pipeline, list(candidates)
         frames = [frame_of(candidate) for candidate in candidates]
         given = [*map(prior_of, candidates)] if priors is None else list(priors)
         unweighted = priors is None and all(prior is None for prior in given)
         weights = [1.0] * len(frames) if unweighted else checked_priors(given, len(frames))
-        analysis = pipeline.analyze(_checked(text))
-        if pipeline.finds_spans:
-            fit = Fit(pipeline, analysis)
-            judged = [(fit.probability(frame), fit.reasons(frame)) for frame in frames]
-        else:
-            vector = pipeline.vector(analysis)
-            judged = [(float(vector @ pipeline.encode(frame)), ()) for frame in frames]
+        scored = scored_frames(pipeline, pipeline.analyze(_checked(text)), frames)
         ranking = [
-            Ranked(index, frames[index], score * weights[index], reasons)
-            for index, (score, reasons) in enumerate(judged)
+            Ranked(index=index, frame=frames[index], score=score * weights[index], reasons=reasons)
+            for index, (score, reasons) in enumerate(scored)
         ]
         return sorted(ranking, key=lambda ranked: -ranked.score)
 
-    def add(self, data: Dataset | Iterable[Example]) -> None:
+    def add(self, data: Data) -> None:
         """Take in examples, of old intents or new ones, at once and with no training."""
-        dataset = data if isinstance(data, Dataset) else Dataset(list(data))
+        dataset = as_dataset(data, known=self.pipeline.examples)
         self._edit(lambda pipeline: edits.add(pipeline, dataset))
 
-    def remove(self, texts: Iterable[str] = (), *, intents: Iterable[str] = ()) -> None:
+    def remove(self, texts: Texts = (), *, intents: Iterable[str] = ()) -> None:
         """Drop the examples with these texts, and all those of these intents."""
-        texts, intents = ([x] if isinstance(x, str) else list(x) for x in (texts, intents))
-        self._edit(lambda pipeline: edits.remove(pipeline, texts, intents))
+        unwanted, names = [*texts_of(texts)], [*texts_of(intents)]
+        self._edit(lambda pipeline: edits.remove(pipeline, unwanted, names))
+
+    def rename(self, old: str, new: str, *, slot: bool = False) -> None:
+        """Give an intent, or a slot, another name. If that name is taken, the two merge."""
+        renaming = Renaming(old, new, slot)
+        self._edit(lambda pipeline: edits.rename(pipeline, renaming))
 
     def save(self, path: str | Path) -> None:
-        """Write the model, replacing an earlier one atomically and nothing else.
+        """Write the model to a folder atomically, losing nothing that `add` has put there.
 
-        If it goes back where it came from, and someone else has saved there since, this model's
-        own `add` and `remove` are applied to theirs. So neither writer loses anything.
+        If someone else has edited the folder since this model was in it, this model's own edits
+        are applied to theirs. If the folder holds another model, that one's additions are kept.
         """
         folder = model_folder(path)
         folder.check_writable()
         folder.path.mkdir(parents=True, exist_ok=True)
         with self._editing, folder.locked():
-            may_merge = self._unsaved and folder.path.resolve() == self._home and folder.is_saved()
-            if may_merge and (saved := ModelFiles(folder.read())) != self._home_files:
-                latest = _open(saved, path, self.pipeline.reader.device)
-                for edit in self._unsaved:
-                    latest = edit(latest)
-                self.pipeline = latest
+            base, applied = self._saves.get(folder.path.resolve(), (None, 0))
+            if (saved := saved_files(path)) and saved != base:
+                pending = self._edits[applied:]
+                if base and (pending or saved["text.onnx"] == base["text.onnx"]):
+                    merged = _open(saved, path, self.pipeline.encoder.device)
+                    for edit in pending:
+                        merged = edit(merged)
+                    self.pipeline = merged
+                else:
+                    self.pipeline = edits.replacing(self.pipeline, saved, path)
             folder.write(self.pipeline.files)
-            self._home, self._home_files = folder.path.resolve(), self.pipeline.files
-            self._unsaved = []
+            self._saves[folder.path.resolve()] = self.pipeline.files, len(self._edits)
 
     def _edit(self, edit: edits.Edit) -> None:
         with self._editing:
             self.pipeline = edit(self.pipeline)
-            self._unsaved.append(edit)
+            self._edits.append(edit)
 
 
 def _checked(text: str) -> str:

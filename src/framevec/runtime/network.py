@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import accumulate
+from typing import Literal
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from framevec._util.onnx import onnxruntime
 from framevec._util.parallel import in_chunks as in_chunks
 from framevec.runtime.storage import ModelFiles
 from framevec.runtime.tokenizer import Window
+
+Device = Literal["cpu", "cuda"]
 
 _PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 

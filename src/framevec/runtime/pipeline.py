@@ -1,63 +1,67 @@
-"""One unchanging state of a model. An edit makes a new one, so no reader sees half of it."""
+"""The pipeline from a text to its parse and its vector.
 
+A pipeline never changes. An edit makes a new one, so no thread sees half of an edit.
+"""
+
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
 
 from framevec._util.errors import unknown_name
-from framevec.data import DataError, Dictionary, Example, Frame, Label, Slot, Span
+from framevec.data import Dictionary, Example, Frame, Slot, Span
 from framevec.data.text import fold
+from framevec.runtime.config import ModelConfig
+from framevec.runtime.counts import Counts
 from framevec.runtime.encoder import Encoding, TextEncoder, unit
 from framevec.runtime.intents import Intents, IntentScores, means_out_of_scope
-from framevec.runtime.results import Guess, Parse
-from framevec.runtime.search.examples import ExampleStore, example_from
+from framevec.runtime.results import Guess, Parse, Request
+from framevec.runtime.search.examples import ExampleStore, added_examples
 from framevec.runtime.search.learned_space import LearnedSpace
 from framevec.runtime.search.space import BoundSpace, Space
-from framevec.runtime.slots.bio import Decoder, TokenSpan, tags_of
-from framevec.runtime.slots.gazetteer import Gazetteer, Match, joined, shown_by
-from framevec.runtime.slots.habits import Habits
-from framevec.runtime.slots.patterns import Patterns
-from framevec.runtime.slots.referee import refereed
-from framevec.runtime.slots.values import Values
+from framevec.runtime.slots.alignment import UNPLACED
+from framevec.runtime.slots.bio import merged_tags, tags_of
+from framevec.runtime.slots.gazetteer import Gazetteer, shown_by
+from framevec.runtime.slots.priors import SlotPriors
+from framevec.runtime.slots.scorer import Lattice, Posterior, Scorer, Tagging
 from framevec.runtime.storage import ModelFiles
+from framevec.runtime.units import Units
 
 RANKING_LENGTH = 10
-TAUGHT_MARGIN = 10.0
 
 AnySlot = TypeVar("AnySlot", bound=Slot)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, kw_only=True)
 class Analysis:
     """All that the model makes of one text."""
 
     encoding: Encoding
+    lattice: Lattice
     intent_scores: IntentScores
+    intent: str | None
     slots: tuple[Span, ...]
+    frame_confidence: float
 
 
 class Pipeline:
-    def __init__(self, files: ModelFiles, reader: TextEncoder) -> None:
-        self.files = files
-        self.reader = reader
-        self.record = files.record("model")
-        self.labels = [Label(*label) for label in self.record["labels"]]
+    def __init__(self, files: ModelFiles, encoder: TextEncoder) -> None:
+        self.files, self.encoder = files, encoder
+        self.config = ModelConfig.open(files)
+        self.labels = list(dict.fromkeys(self.config.labels))
         self.label_ids = {label: at for at, label in enumerate(self.labels)}
-        self.finds_spans: bool = self.record["finds_spans"]
+        self.finds_spans = self.config.finds_spans
         self.intents = Intents.open(files)
-        self.added = [example_from(record) for record in files.record("added")]
+        self.added = added_examples(files)
         self.dictionary = Dictionary(**files.record("dictionary"))
-        tagged = self.labels if self.finds_spans else []
-        self.decoder = Decoder(len(tagged), self.record["neighbours"])
-        self.gazetteer = Gazetteer(joined(self.dictionary, shown_by(self.added)), tagged)
-        names = self.added, self.intents.names, self.label_ids
-        self._habits = Habits(self.record.get("habits", {}), *names)
-        self._patterns = Patterns(self.record.get("patterns", {}), *names)
-        self._values = Values(files.record("values") if "values.json" in files else {})
-        self._taught = {fold(example.text): example for example in self.added}
+        counts, tagged = Counts.open(files), self.labels if self.finds_spans else []
+        dictionary = self.dictionary + shown_by(self.added)
+        self.gazetteer = Gazetteer(dictionary, counts.slots.values)
+        self.scorer = Scorer(self.config.weights, SlotPriors(counts.slots, tagged), tagged)
+        self._added_by_text = {fold(example.text): example for example in self.added}
         self._refused = {name for name in self.intents.names if means_out_of_scope(name)}
 
     @cached_property
@@ -66,59 +70,80 @@ class Pipeline:
 
     @cached_property
     def space(self) -> Space:
-        if self.record["frame_reader"] == "bound":
+        if self.config.frame_reader == "bound":
             return BoundSpace(self.intents, self.labels)
-        return LearnedSpace(self.files, self.labels)
+        return LearnedSpace(self.files, self.config)
 
     def embeddings(self) -> np.ndarray:
         """Those of the examples. In every space they are the first part of a vector."""
         return unit(self.examples.vectors[:, : self.intents.width])
 
     def analyze(self, text: str) -> Analysis:
-        return self.interpret(self.reader(text))
+        return self.interpret(self.encoder(self.encoder.tokenizer.split(text)))
 
     def analyze_many(self, texts: Iterable[str]) -> Iterator[Analysis]:
         """In order, in constant memory and on every core."""
-        return map(self.interpret, self.reader.many(texts))
+        return map(self.interpret, self.encoder.many(map(self.encoder.tokenizer.split, texts)))
 
     def interpret(self, encoding: Encoding) -> Analysis:
-        text, offsets = encoding.text, encoding.offsets
-        if not offsets:
-            return Analysis(encoding, IntentScores(np.zeros(len(self.intents.names)), 0.0), ())
-        intent_scores = self.intents.believe(encoding.embedding)
-        scores = self._habits.weigh(encoding.tag_scores, intent_scores.probabilities)
-        listed = self.gazetteer.matches(text, offsets)
-        tags, scores = refereed(
-            self.decoder,
-            self.gazetteer.favour(listed, scores),
-            partial(self._patterns.cost, int(intent_scores.probabilities.argmax())),
-            partial(self._value_cost, encoding, listed),
+        """The likeliest intent, and the tagging with the best score for that intent."""
+        units, scores = encoding.units, encoding.tag_scores
+        if self._added_by_text and (added := self._added_by_text.get(fold(units.text))):
+            return self._as_added(encoding, added)
+        if len(self.labels) < len(self.config.labels):
+            scores = merged_tags(scores, [self.label_ids[label] for label in self.config.labels])
+        intent_scores = self.intents.classify(encoding.embedding)
+        if not units.offsets:
+            intent_scores = IntentScores(np.zeros(len(self.intents.names)), 0.0)
+        best = int(intent_scores.probabilities.argmax())
+        lattice = Lattice(self.scorer, scores, self.gazetteer.matches(units))
+        posterior = Posterior(lattice, self.intents.names[best])
+        of_slots = math.exp(posterior.log_probability(posterior.best))
+        return Analysis(
+            encoding=encoding,
+            lattice=lattice,
+            intent_scores=intent_scores,
+            intent=self.intents.names[best] if units.offsets else None,
+            slots=self.spans(units, posterior.best, posterior.marginals()),
+            frame_confidence=intent_scores.probabilities.item(best) * of_slots,
         )
-        encoding = Encoding(text, encoding.embedding, offsets, scores)
-        slots = encoding.spans(tags, self.labels, self.gazetteer)
-        analysis = Analysis(encoding, intent_scores, slots)
-        taught = self._taught.get(fold(text)) if self._taught else None
-        return analysis if taught is None else self._as_taught(analysis, taught)
 
-    def _value_cost(self, encoding: Encoding, listed: set[Match], run: TokenSpan) -> float:
-        name, embedding = self.labels[run.label].name, encoding.covered(run)
-        if (name, run.first, run.stop) in listed or self.gazetteer.resolve(
-            name, embedding
-        ) != embedding:
-            return 0.0
-        return self._values.cost(name, embedding)
+    def spans(
+        self, units: Units, tagging: Tagging, confidences: list[float] | None = None
+    ) -> tuple[Span, ...]:
+        """A tagging as slots of the text, with their synonyms resolved."""
+        spans = []
+        for at, (label, first, stop) in enumerate(tagging):
+            name, role, group = self.labels[label]
+            span = Span(
+                name=name,
+                value=self.gazetteer.resolve(name, units.surface(first, stop)),
+                role=role or None,
+                group=group or None,
+                start=units.offsets[first][0],
+                end=units.offsets[stop - 1][1],
+                confidence=confidences[at] if confidences else None,
+            )
+            spans.append(span)
+        return tuple(spans)
 
-    def _as_taught(self, analysis: Analysis, taught: Example) -> Analysis:
+    def _as_added(self, encoding: Encoding, added: Example) -> Analysis:
         """The network never trained on an added example, so its labels are taken as given."""
-        encoding, slots = analysis.encoding, analysis.slots
-        certain = self.intents.certain_of(taught.intent)
-        if self.finds_spans and taught.text.lower() == encoding.text.lower():
-            slots = tuple(replace(span, confidence=1.0) for span in taught.slots)
-            tags = tags_of(self.known(slots), encoding.offsets, self.label_ids)
-            scores = encoding.tag_scores - TAUGHT_MARGIN
-            scores[range(len(tags)), tags] = 0
-            encoding = replace(encoding, tag_scores=scores)
-        return Analysis(encoding, IntentScores(certain, 1.0), slots)
+        units, slots = encoding.units, added.slots if self.finds_spans else ()
+        if units.text != added.text:
+            theirs = self.encoder.tokenizer.split(added.text)
+            slots = tuple(filter(None, (units.counterpart(theirs, span) for span in slots)))
+        tags = tags_of(self.known(slots), units.offsets, self.label_ids)
+        scores = np.full((len(tags), 2 * len(self.scorer.labels) + 1), UNPLACED)
+        scores[range(len(tags)), tags] = 0
+        return Analysis(
+            encoding=encoding,
+            lattice=Lattice(self.scorer, scores, {}),
+            intent_scores=IntentScores(self.intents.certain_of(added.intent), 1.0),
+            intent=added.intent,
+            slots=tuple(replace(span, confidence=1.0) for span in slots),
+            frame_confidence=1.0,
+        )
 
     def known(self, slots: Iterable[AnySlot]) -> list[AnySlot]:
         """Those whose label the model was trained on."""
@@ -128,16 +153,35 @@ class Pipeline:
         return self.parse_of(self.analyze(text))
 
     def parse_of(self, analysis: Analysis) -> Parse:
-        text, (probabilities, familiarity) = analysis.encoding.text, analysis.intent_scores
-        if not analysis.encoding.offsets:
-            return Parse(text, None, 0.0, False, (), (), familiarity)
+        units, (probabilities, familiarity) = analysis.encoding.units, analysis.intent_scores
+        if not units.offsets:
+            return Parse(text=units.text)
         order = np.argsort(-probabilities, kind="stable")[:RANKING_LENGTH]
         names = [self.intents.names[index] for index in order.tolist()]
         ranking = tuple(map(Guess, names, probabilities[order].tolist()))
-        intent, confidence = ranking[0]
-        in_scope = familiarity >= self.intents.calibration.threshold and intent not in self._refused
-        ranking = () if intent is None else ranking
-        return Parse(text, intent, confidence, in_scope, analysis.slots, ranking, familiarity)
+        is_familiar = familiarity >= self.intents.calibration.threshold
+        request = Request(
+            start=units.offsets[0][0],
+            end=units.offsets[-1][1],
+            intent=analysis.intent,
+            slots=analysis.slots,
+            confidence=ranking[0].confidence,
+            frame_confidence=analysis.frame_confidence,
+            in_scope=is_familiar and analysis.intent not in self._refused,
+            negated=False,
+        )
+        return Parse(
+            text=units.text,
+            intent=request.intent,
+            confidence=request.confidence,
+            in_scope=request.in_scope,
+            slots=request.slots,
+            ranking=() if request.intent is None else ranking,
+            familiarity=familiarity,
+            frame_confidence=request.frame_confidence,
+            negated=request.negated,
+            requests=(request,),
+        )
 
     def vector(self, analysis: Analysis) -> np.ndarray:
         embedding, probabilities = analysis.encoding.embedding, analysis.intent_scores.probabilities
@@ -153,6 +197,7 @@ class Pipeline:
         return unit(self.vector(analysis) + self.space.of_text(encoding.embedding, weights, slots))
 
     def encode(self, query: str | Frame) -> np.ndarray:
+        """The unit vector of a text, or of a frame whose names the model has."""
         if not isinstance(query, Frame):
             return self.vector(self.analyze(query))
         if query.intent is not None and query.intent not in self.intents.names:
@@ -161,19 +206,3 @@ class Pipeline:
             if slot.label not in self.label_ids:
                 raise unknown_name("slot", str(slot.label), map(str, self.labels))
         return self.space.of_frame(Frame(query.intent, map(self.gazetteer.resolved, query.slots)))
-
-    def shifted(self, query: str | Frame, plus: list[Slot], minus: list[Slot]) -> np.ndarray:
-        """A query's vector, moved by as much as these slots move the vector of its frame."""
-        if not plus and not minus:
-            return self.encode(query)
-        frame = query if isinstance(query, Frame) else self.parse(query).frame
-        if not isinstance(query, Frame) and not self.finds_spans:
-            frame = self.space.write(self.encode(query))
-        frame = Frame(frame.intent, self.known(frame.slots))
-        labels = [str(slot.label) for slot in frame.slots]
-        for slot in minus:
-            if str(slot.label) not in labels:
-                raise DataError(f"The query reads as {frame}, so {slot.label} cannot be removed.")
-        kept = [slot for slot in frame.slots if all(slot.label != gone.label for gone in minus)]
-        changed = Frame(frame.intent, [*kept, *plus])
-        return unit(self.encode(query) + self.encode(changed) - self.encode(frame))

@@ -10,7 +10,7 @@ import numpy as np
 from framevec._util.folder import Folder
 from framevec.data import ModelError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 def model_folder(path: str | Path) -> Folder:
@@ -41,3 +41,11 @@ class ModelFiles(dict[str, bytes]):
         file = io.BytesIO()
         np.save(file, np.ascontiguousarray(array), allow_pickle=False)
         self[f"{name}.npy"] = file.getvalue()
+
+
+def saved_files(path: str | Path) -> ModelFiles | None:
+    """The model in a folder that is about to be replaced. None if there is no whole one."""
+    try:
+        return ModelFiles(model_folder(path).read())
+    except ModelError:
+        return None

@@ -1,19 +1,18 @@
-"""From a text to what a network reads (tokens) and what it tags (units).
+"""From a text's units to the tokens that a network reads.
 
-Units are cut from the text itself and find their tokens by character offsets. So a span's edges
-do not depend on the vocabulary, and a word that gives no token still has a place.
+Units find their tokens by character offsets. So a span's edges do not depend on the vocabulary,
+and a word that gives no token still has a place.
 """
 
 from bisect import bisect_left, bisect_right
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 import tokenizers
 
-from framevec.data import DataError
-from framevec.data.text import Offsets, find_units
+from framevec.runtime.units import Units, split_units
 
-MAX_CHARACTERS = 1_000_000
 WINDOW = 256
 CHARACTER_BUCKETS = 1021
 
@@ -27,6 +26,8 @@ class Window(NamedTuple):
 
 
 class Tokenizer:
+    """A Hugging Face tokenizer, for texts of any length."""
+
     def __init__(
         self, backend: tokenizers.Tokenizer, inside_words: bool = False, window: int = WINDOW
     ) -> None:
@@ -44,37 +45,38 @@ class Tokenizer:
         """The text's own tokens, with no marks around them."""
         return self._encode(text).ids
 
-    def cut(self, text: str) -> tuple[Offsets, list[Window]]:
-        """The text's units, and windows that hold each unit once."""
-        encoding = self._encode(text)
+    def split(self, text: str) -> Units:
+        return split_units(text, self.inside_words)
+
+    def windows(self, units: Units) -> list[Window]:
+        """Overlapping windows of tokens, which hold each unit once."""
+        shown = "".join(units.pieces).lstrip()
+        encoding = self._encode(shown)
         ids, token_starts = encoding.ids, [start for start, _ in encoding.offsets]
-        offsets = find_units(text, self.inside_words)
-        tokens = [max(bisect_right(token_starts, start) - 1, 0) for start, _ in offsets]
-        units = _describe_units(text, offsets, tokens)
+        ends = accumulate(map(len, units.pieces), initial=len(shown) - sum(map(len, units.pieces)))
+        next(ends)
+        starts = [end - len(piece.lstrip()) for piece, end in zip(units.pieces, ends, strict=True)]
+        tokens = [max(bisect_right(token_starts, start) - 1, 0) for start in starts]
+        described = _describe_units(shown, starts, tokens)
 
         room = self.window - len(self._opening) - len(self._closing)
         margin = 0 if len(ids) <= room else room // 16  # Context for the units at a window's edge.
         stride = room - 2 * margin
         windows = []
         for first in range(0, len(ids) or 1, stride):
-            shown = max(first - margin, 0)
-            own = units[:, bisect_left(tokens, first) : bisect_left(tokens, first + stride)]
-            own[0] += len(self._opening) - shown
-            inner = ids[shown : first + stride + margin]
+            opening = max(first - margin, 0)
+            own = described[:, bisect_left(tokens, first) : bisect_left(tokens, first + stride)]
+            own[0] += len(self._opening) - opening
+            inner = ids[opening : first + stride + margin]
             windows.append(Window(self._opening + inner + self._closing, own))
-        return offsets, windows
+        return windows
 
     def _encode(self, text: str) -> tokenizers.Encoding:
-        if len(text) > MAX_CHARACTERS:
-            raise DataError(
-                f"A text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. "
-                "Split it into utterances."
-            )
         # Half an emoji (a lone surrogate) becomes one "?", which keeps the offsets.
         return self.backend.encode(text.encode(errors="replace").decode(), add_special_tokens=False)
 
 
-def _describe_units(text: str, offsets: Offsets, tokens: list[int]) -> np.ndarray:
+def _describe_units(text: str, starts: list[int], tokens: list[int]) -> np.ndarray:
     units = np.zeros((3, len(tokens)), np.int64)
     units[0] = tokens
     for at in range(1, len(tokens)):
@@ -82,5 +84,5 @@ def _describe_units(text: str, offsets: Offsets, tokens: list[int]) -> np.ndarra
             units[1, at - 1] = units[1, at - 1] or 1
             units[1, at] = 2
             for shared in (at - 1, at):
-                units[2, shared] = 1 + ord(text[offsets[shared][0]]) % (CHARACTER_BUCKETS - 1)
+                units[2, shared] = 1 + ord(text[starts[shared]]) % (CHARACTER_BUCKETS - 1)
     return units

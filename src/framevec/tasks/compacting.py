@@ -7,7 +7,9 @@ from random import Random
 from framevec._util.errors import require_extra
 from framevec._util.progress import Progress, silent
 from framevec._util.sampling import sampled
-from framevec.data import DataError, Example
+from framevec.data import DataError, Dataset
+from framevec.formats.in_memory import Texts, texts_of
+from framevec.learn.config import Effort, Options
 from framevec.runtime.model import Model
 
 MAX_LOG_LINES = 100_000
@@ -16,10 +18,10 @@ LONGEST_LOG_LINE = 1000
 
 def compact(
     model: Model,
-    logs: Iterable[str | Example] = (),
+    logs: Texts = (),
     *,
     seed: int = 0,
-    effort: str = "normal",
+    effort: Effort = "normal",
     progress: Progress = silent,
 ) -> Model:
     """A much smaller and faster model that has learned to read as this one does.
@@ -31,16 +33,14 @@ def compact(
     if not model.finds_spans:
         raise DataError("A model of the paper's recipe cannot be made compact. Train by default.")
     require_extra("train", "torch", "onnx", "transformers")
-    from framevec.learn.config import Options
     from framevec.learn.recipes.distill import distil
 
-    options = Options(seed, effort)
-    texts = (line if isinstance(line, str) else line.text for line in logs)
-    trained = distil(model.pipeline, _sample(texts, Random(seed)), options, progress)
+    options = Options(seed=seed, effort=effort)
+    trained = distil(model.pipeline, _sample(texts_of(logs), Random(seed)), options, progress)
     progress("Exporting", 0, 1)
     small = trained.model()
-    if model.pipeline.added:
-        small.add(model.pipeline.added)  # Their labels hold as given, here as there.
+    if model.added != Dataset():
+        small.add(model.added)  # Their labels hold as given, here as there.
     progress("Exporting", 1, 1)
     return small
 

@@ -2,19 +2,29 @@
 
 from collections.abc import Iterable
 from os import PathLike, fspath
+from typing import TypedDict
 
 from framevec._util.errors import require_extra
 from framevec._util.progress import Progress, silent
-from framevec.data import DataError, Dataset, Example
+from framevec.formats.in_memory import Data, as_dataset
+from framevec.learn.config import Effort, Options, RecipeName
 from framevec.runtime.model import Model
 
-Data = Dataset | Iterable[Example]
+Name = str | PathLike[str]
 
 
-def as_dataset(data: Data) -> Dataset:
-    if isinstance(data, str | PathLike):
-        raise DataError(f"Give examples, not a path: framevec.read({str(data)!r}).")
-    return data if isinstance(data, Dataset) else Dataset(list(data))
+class TrainOptions(TypedDict, total=False):
+    """The keywords of `train` that functions which train for themselves pass on."""
+
+    seed: int
+    effort: Effort
+    recipe: RecipeName
+    text_reader: Name | None
+    frame_reader: Name | None
+    epochs: float | None
+    vectors: Name | None
+    freeze: bool
+    adapt: Name | Iterable[Name]
 
 
 def train(
@@ -22,35 +32,42 @@ def train(
     *,
     dev: Data | None = None,
     seed: int = 0,
-    effort: str = "normal",
-    recipe: str = "default",
-    text_reader: str | PathLike[str] | None = None,
-    frame_reader: str | PathLike[str] | None = None,
+    effort: Effort = "normal",
+    recipe: RecipeName = "default",
+    text_reader: Name | None = None,
+    frame_reader: Name | None = None,
     epochs: float | None = None,
-    vectors: str | PathLike[str] | None = None,
+    vectors: Name | None = None,
     freeze: bool = False,
-    adapt: str | PathLike[str] | Iterable[str | PathLike[str]] = (),
+    adapt: Name | Iterable[Name] = (),
     progress: Progress = silent,
 ) -> Model:
-    """Learn a vector space and a parser from labelled examples.
+    """Learn a parser and its vector space from labelled examples, by fine-tuning an encoder.
 
-    The encoder follows the data's language, and the number of steps its size and `effort`
-    ("quick", "normal" or "best"), unless `text_reader` and `epochs` say otherwise. Confidence is
-    calibrated on `dev`, or else on a part of the data that joins the training late.
+    The encoder follows the data's language, and the number of steps its size and `effort`,
+    unless `text_reader` and `epochs` say otherwise. Confidence is calibrated on `dev` or the
+    data's dev split, or else on a part of the data that joins the training late.
 
     `vectors` are what the lstm reader starts from, and `freeze` keeps them as they are. `adapt`
     names files of unlabelled lines, on which the encoder is first trained as a language model.
+
+    >>> framevec.train(framevec.read("data/")).save("bot")
     """
     require_extra("train", "torch", "onnx", "transformers")
-    from framevec.learn.config import Options
     from framevec.learn.trainer import fit
 
-    text_name, frame_name, vectors_name = (
-        fspath(name) if name else None for name in (text_reader, frame_reader, vectors)
+    logs = [adapt] if isinstance(adapt, str | PathLike) else adapt
+    options = Options(
+        seed=seed,
+        effort=effort,
+        recipe=recipe,
+        text_reader=fspath(text_reader) if text_reader else "lstm" if vectors else None,
+        frame_reader=fspath(frame_reader) if frame_reader else None,
+        epochs=epochs,
+        vectors=fspath(vectors) if vectors else None,
+        freeze=freeze,
+        adapt=tuple(fspath(log) for log in logs),
     )
-    logs = tuple(fspath(log) for log in ([adapt] if isinstance(adapt, str | PathLike) else adapt))
-    readers = text_name or (vectors_name and "lstm"), frame_name
-    options = Options(seed, effort, recipe, *readers, epochs, vectors_name, freeze, logs)
     trained = fit(as_dataset(data), options, None if dev is None else as_dataset(dev), progress)
     progress("Exporting", 0, 1)
     model = trained.model()

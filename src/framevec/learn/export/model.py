@@ -7,11 +7,12 @@ from framevec.learn.export.tracing import put_table, quantized, traced
 from framevec.learn.networks.frames import LstmFrameReader
 from framevec.learn.networks.joint import TextReader
 from framevec.learn.recipes.base import Recipe
+from framevec.runtime.config import TokenizerConfig
 from framevec.runtime.storage import ModelFiles
 from framevec.runtime.tokenizer import Tokenizer
 
 
-def export(recipe: Recipe, int8: bool) -> tuple[ModelFiles, dict[str, dict[str, int]]]:
+def export(recipe: Recipe, int8: bool) -> tuple[ModelFiles, dict[str, TokenizerConfig]]:
     """The networks' files, and the settings of each tokenizer among them."""
     recipe.cpu().eval()
     files = ModelFiles()
@@ -39,7 +40,7 @@ def export(recipe: Recipe, int8: bool) -> tuple[ModelFiles, dict[str, dict[str, 
 
 def _export_reader(files: ModelFiles, name: str, reader: TextReader, int8: bool) -> Tokenizer:
     encoder = reader.encoder
-    window = reader.tokenizer.cut("a short text to trace")[1][0]
+    window = reader.tokenizer.windows(reader.tokenizer.split("a short text to trace"))[0]
     embedded = encoder.embeddings(torch.tensor([window.ids]))
     inputs = {"embedded": embedded, "units": torch.from_numpy(window.units)}
     graph = traced(reader, inputs, {"embedded": [1], "units": [1]})

@@ -10,10 +10,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from framevec.data import Label
-from framevec.data.text import Offsets
+from framevec.learn.loop import mixed_precision
 from framevec.learn.networks.encoder import Encoder
 from framevec.learn.networks.packing import Packing
+from framevec.runtime.encoder import Encoding
 from framevec.runtime.tokenizer import CHARACTER_BUCKETS, Tokenizer
+from framevec.runtime.units import Units
 
 SHARED_TOKEN_GAIN = 3.0
 """Lets vectors that start at zero catch up with pretrained states in a short training."""
@@ -28,7 +30,7 @@ class Tokens(NamedTuple):
     packing: Packing
     owners: Tensor
     """The text that each window belongs to."""
-    offsets: list[Offsets]
+    texts: list[Units]
 
 
 class Read(NamedTuple):
@@ -102,22 +104,41 @@ class TextReader(nn.Module):
                 vectors = states.sum(dim=1) if packing is None else packing.sums(states)
             return (vectors,) if self.tagger is None else (vectors, self.tagger(states, units))
 
+    @torch.no_grad()
+    def encodings(self, texts: Sequence[str]) -> list[Encoding]:
+        """What the runtime would get for the texts as things stand, without dropout."""
+        was_training, found = self.training, list[Encoding]()
+        self.eval()
+        for at in range(0, len(texts), 32):
+            with mixed_precision(self):
+                tokens = self.tokens(texts[at : at + 32])
+                vectors, tags = self.read_tokens(tokens)
+            sizes = [len(units.offsets) for units in tokens.texts]
+            scores = (torch.zeros(sum(sizes), 1) if tags is None else tags.cpu()).split(sizes)
+            found += map(Encoding, tokens.texts, vectors.cpu().numpy(), map(Tensor.numpy, scores))
+        self.train(was_training)
+        return found
+
+    def embed(self, texts: Sequence[str]) -> Tensor:
+        """[texts, width]: the embeddings of `encodings`, on the CPU."""
+        return torch.from_numpy(np.stack([each.embedding for each in self.encodings(texts)]))
+
     def read(self, texts: Sequence[str]) -> Read:
         return self.read_tokens(self.tokens(texts))
 
     def read_tokens(self, tokens: Tokens) -> Read:
         parts, *tag_scores = self(tokens.embedded, tokens.units, tokens.packing)
-        vectors = parts.new_zeros(len(tokens.offsets), self.width)
+        vectors = parts.new_zeros(len(tokens.texts), self.width)
         vectors = vectors.index_add(0, tokens.owners, parts)
         return Read(functional.normalize(vectors), next(iter(tag_scores), None))
 
-    def tokens(self, texts: Sequence[str], blanking: Tensor | None = None) -> Tokens:
-        """`blanking` has, for each token of the vocabulary, the chance that it is hidden."""
+    def tokens(self, texts: Sequence[str], dropout: Tensor | None = None) -> Tokens:
+        """`dropout` has, for each token of the vocabulary, the chance that it is hidden."""
         device = self.encoder.embeddings.weight.device
-        offsets, windows_of = zip(*map(self.tokenizer.cut, texts), strict=True)
+        split = [*map(self.tokenizer.split, texts)]
         ids: list[int] = []
         lengths, owners, units = [], [], []
-        for owner, windows in enumerate(windows_of):
+        for owner, windows in enumerate(map(self.tokenizer.windows, split)):
             for window in windows:
                 window.units[0] += len(ids)
                 ids += window.ids
@@ -125,8 +146,8 @@ class TextReader(nn.Module):
                 owners.append(owner)
                 units.append(window.units)
         embedded = self.encoder.embeddings(torch.tensor([ids], device=device))
-        if blanking is not None:
-            embedded = embedded * (torch.rand(len(ids), 1) >= blanking[ids, None]).to(device)
+        if dropout is not None:
+            embedded = embedded * (torch.rand(len(ids), 1) >= dropout[ids, None]).to(device)
         all_units = torch.from_numpy(np.hstack(units)).to(device)
         packing = Packing(lengths, device)
-        return Tokens(embedded, all_units, packing, torch.tensor(owners, device=device), [*offsets])
+        return Tokens(embedded, all_units, packing, torch.tensor(owners, device=device), split)

@@ -1,41 +1,32 @@
 """What is learned: a recipe joins networks and gives the losses of a batch."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
-from framevec.data import Example, Label
+from framevec.data import Example
 from framevec.learn.loop import mixed_precision
 from framevec.learn.networks.encoder import NEW_RATE, Encoder
 from framevec.learn.networks.frames import FrameWriter, LstmFrameReader, SentenceFrameReader
 from framevec.learn.networks.joint import TextReader
+from framevec.learn.training_set import TrainingSet
 from framevec.runtime.intents import Calibration
 
 PAPER_DIMENSIONS = 100
 
 
-@dataclass(frozen=True)
-class TrainingSet:
-    """The training examples, and the names in them."""
-
+class Batch(NamedTuple):
     examples: list[Example]
-    intents: list[str | None]
-    labels: list[Label]
-
-    @classmethod
-    def of(cls, examples: list[Example]) -> "TrainingSet":
-        intents = sorted({example.intent for example in examples if example.intent is not None})
-        labels = sorted({span.label for example in examples for span in example.slots})
-        return cls(examples, [*intents] or [None], labels)
+    is_adversarial: bool
 
 
 class Recipe(nn.Module):
+    """Maps a `Batch` to named losses. Without a frame reader and writer, the space is bound."""
+
     frame_reader: LstmFrameReader | SentenceFrameReader | None
     writer: FrameWriter | None
     usual_calibration: Calibration
-    has_adversary = False
 
     def __init__(
         self, training_set: TrainingSet, text_reader: TextReader, frame_reader: str
@@ -53,31 +44,12 @@ class Recipe(nn.Module):
             else:
                 self.frame_reader = SentenceFrameReader(frame_reader, frames, text_reader.width)
 
-    def prepare(self, examples: Sequence[Example]) -> list[Example]:
-        """Set up from the examples that training starts with, and give any made-up ones to add."""
-        return []
-
     def rates(self) -> dict[nn.Parameter, float]:
         rates = dict.fromkeys(self.parameters(), NEW_RATE)
         for module in self.modules():
             if isinstance(module, Encoder):
                 rates |= module.rates()
         return rates
-
-    def neighbours(self) -> list[tuple[int, int]]:
-        """The pairs of labels that touch somewhere in the data."""
-        return []
-
-    @torch.no_grad()
-    def vectors(self, texts: Sequence[str]) -> Tensor:
-        """The texts' vectors as things stand, without dropout."""
-        was_training = self.training
-        self.eval()
-        batches = (texts[at : at + 32] for at in range(0, len(texts), 32))
-        with mixed_precision(self):
-            vectors = torch.cat([self.text_reader.read(batch).vectors for batch in batches])
-        self.train(was_training)
-        return vectors
 
 
 class PaperRecipe(Recipe):
@@ -91,11 +63,11 @@ class PaperRecipe(Recipe):
             training_set, TextReader(encoder, dimensions=PAPER_DIMENSIONS), frame_reader
         )
 
-    def forward(self, batch: Sequence[Example]) -> dict[str, Tensor]:
+    def forward(self, batch: Batch) -> dict[str, Tensor]:
         assert self.frame_reader is not None and self.writer is not None
-        frames = [example.frame for example in batch]
+        frames = [example.frame for example in batch.examples]
         with mixed_precision(self):
-            of_texts = self.text_reader.read([example.text for example in batch]).vectors
+            of_texts = self.text_reader.read([example.text for example in batch.examples]).vectors
             of_frames = self.frame_reader.read(frames)
         intent, slots = self.writer.losses(torch.cat([of_texts, of_frames]), frames * 2)
         distance = 1 - (of_texts * of_frames).sum(dim=1).mean()

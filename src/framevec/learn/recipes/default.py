@@ -1,6 +1,6 @@
-"""The default recipe: what it shows the network in each batch, and what it asks of it."""
+"""The default recipe: a joint intent and slot model, with what it is shown and its losses."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from random import Random
 from typing import NamedTuple
@@ -10,57 +10,69 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from framevec.data import Example, Frame
-from framevec.data.text import find_units
+from framevec.data import Dictionary, Example, Frame
 from framevec.learn.adversary import against_adversary
 from framevec.learn.augment import NEAR_MISSES, Augmenter
+from framevec.learn.config import Hyperparameters
 from framevec.learn.encoders import has_spans_inside_words
-from framevec.learn.loop import mixed_precision
+from framevec.learn.loop import best_device, mixed_precision
 from framevec.learn.networks.encoder import Encoder
 from framevec.learn.networks.frames import IGNORED
 from framevec.learn.networks.joint import TextReader, Tokens
 from framevec.learn.open_values import common_words
-from framevec.learn.recipes.base import Recipe, TrainingSet
+from framevec.learn.recipes.base import Batch, Recipe
+from framevec.learn.training_set import TrainingSet
 from framevec.runtime.intents import Calibration
-from framevec.runtime.slots.bio import neighbours, tags_of, token_spans
+from framevec.runtime.slots.bio import tags_of
 from framevec.runtime.tokenizer import Tokenizer
 
-SCALE = 16.0
-"""From cosines to logits."""
-NO_INTENT = 0.4
-"""The cosine that the right intent must beat, and that gibberish must stay under."""
-MARGIN = 0.1
-"""By how much the right intent's cosine should beat the others."""
-TAG_MARGIN = 2.0
-"""The same for the right tag, in log odds."""
-NAMES_A_BATCH = 2
-"""An intent's name, read as words, is one more example of it."""
-NAME_WEIGHT = 2
-HEAD_RATE = 1.5e-3
-SLOT_WEIGHT = 4.0
-DRIFT_WEIGHT = 0.15
-FEW_SHOT_DRIFT_WEIGHT = 0.5
-"""At 10 examples an intent or fewer, the pretrained vectors deserve more trust."""
-BABBLE_TEXTS = 512
-BABBLE_WEIGHT = 1.5
-"""Babble stands for all other topics, so its drift weighs far more than an example's."""
-FEW_SHOT_SLOWING = 0.5
-FEW_SHOT_DROPOUT = 0.08
-WORD_DROPOUT = 0.2
-COMMON_COUNT = 30
-"""A token that occurs this often is blanked half as much as a rare one."""
+
+class Reference(NamedTuple):
+    """Embeddings from before training, or from a teacher, that training should stay near."""
+
+    of_texts: Mapping[str, Tensor] = {}
+    random_texts: Sequence[str] = ()
+    """Those among them that are made of random words."""
+    of_names: Tensor | None = None
+    """[intents, width]: of each intent's name, read as words."""
 
 
-class _Batch(NamedTuple):
-    """A batch as the network gets it: varied examples, intents' names, gibberish, then babble."""
+class _Inputs(NamedTuple):
+    """A batch as the network gets it: examples, intents' names, random letters, random words."""
 
     examples: list[Example]
     tokens: Tokens
     intents: list[int]
     tags: list[int]
-    kept: dict[int, str]
-    """The rows that should not drift, and the texts that they are variants of."""
-    babble: list[str]
+    originals: dict[int, str]
+    """The rows that should not drift, and the texts that they were made from."""
+    random_texts: list[str]
+
+
+def joint_reader(training_set: TrainingSet, encoder: Encoder) -> TextReader:
+    return TextReader(encoder, training_set.labels, has_spans_inside_words(training_set.examples))
+
+
+def default_recipe(
+    training_set: TrainingSet,
+    encoder: Encoder,
+    frame_reader: str,
+    dictionary: Dictionary,
+    settings: Hyperparameters,
+    random: Random,
+) -> "DefaultRecipe":
+    """The recipe for an encoder. A pretrained one is held near its present embeddings."""
+    reader = joint_reader(training_set, encoder).to(best_device())
+    words = common_words(encoder.tokenizer) if encoder.pretrained else []
+    augmenter = Augmenter(training_set.examples, dictionary, random, settings, words, reader.embed)
+    reference = Reference()
+    if encoder.pretrained:
+        random_texts = [augmenter.random_words() for _ in range(settings.random_texts)]
+        texts = list(dict.fromkeys([*(e.text for e in training_set.examples), *random_texts]))
+        of_names = reader.embed([_as_words(intent) for intent in training_set.intents])
+        of_texts = dict(zip(texts, reader.embed(texts), strict=True))
+        reference = Reference(of_texts, random_texts, of_names)
+    return DefaultRecipe(training_set, reader, frame_reader, augmenter, reference, settings)
 
 
 class DefaultRecipe(Recipe):
@@ -75,147 +87,142 @@ class DefaultRecipe(Recipe):
     def __init__(
         self,
         training_set: TrainingSet,
-        encoder: Encoder,
+        reader: TextReader,
         frame_reader: str,
         augmenter: Augmenter,
-        random: Random,
+        reference: Reference,
+        settings: Hyperparameters,
     ) -> None:
-        reader = TextReader(
-            encoder, training_set.labels, has_spans_inside_words(training_set.examples)
-        )
         super().__init__(training_set, reader, frame_reader)
-        self.augmenter = augmenter
-        self.random = random
+        self.augmenter, self.reference, self.settings = augmenter, reference, settings
+        self.random = augmenter.random
         self.intent_ids = {intent: at for at, intent in enumerate(training_set.intents)}
         self.label_ids = {label: at for at, label in enumerate(training_set.labels)}
-        self.intents = nn.Parameter(torch.randn(len(training_set.intents), reader.width))
-        self.before: dict[str, Tensor] = {}
-        self.babble: list[str] = []
-        self.names = [_as_words(intent or "") for intent in training_set.intents]
+        self.intents = nn.Parameter(self._first_intents())
+        self.names = [*map(_as_words, training_set.intents)]
         self.scarcity = min(10 * len(training_set.intents) / len(training_set.examples), 1)
-        self.drift_weight = max(DRIFT_WEIGHT, FEW_SHOT_DRIFT_WEIGHT * self.scarcity)
-        self.blanking = _blanking(training_set.examples, reader.tokenizer)
+        few_shot_weight = settings.few_shot_drift_weight * self.scarcity
+        self.drift_weight = max(settings.drift_weight, few_shot_weight)
+        self.dropout = _token_dropout(training_set.examples, reader.tokenizer, settings)
         if not training_set.labels:
-            self.blanking += FEW_SHOT_DROPOUT * self.scarcity
+            self.dropout += settings.few_shot_dropout * self.scarcity
+
+    def _first_intents(self) -> Tensor:
+        """Each intent starts at the mean of its examples and of its name."""
+        of_texts, _, of_names = self.reference
+        sums = torch.randn(len(self.intent_ids), self.text_reader.width)
+        if not of_texts:
+            return sums
+        sums = 0 * sums if of_names is None else self.settings.name_weight * of_names
+        for example in self.training_set.early:
+            if example.intent in self.intent_ids:
+                sums[self.intent_ids[example.intent]] += of_texts[example.text]
+        return functional.normalize(sums) * 2  # Longer ones turn more slowly.
 
     def rates(self) -> dict[nn.Parameter, float]:
         rates, reader = super().rates(), self.text_reader
         if reader.encoder.pretrained:
-            heads = [self.intents, *(reader.tagger.parameters() if reader.tagger else ())]
-            rates |= dict.fromkeys(heads, HEAD_RATE)
             if not self.training_set.labels:
-                slowing = 1 - FEW_SHOT_SLOWING * self.scarcity
+                slowing = 1 - self.settings.few_shot_slowing * self.scarcity
                 rates |= {weights: rates[weights] * slowing for weights in reader.parameters()}
+            heads = [self.intents, *(reader.tagger.parameters() if reader.tagger else ())]
+            rates |= dict.fromkeys(heads, self.settings.head_rate)
         return rates
 
-    def prepare(self, examples: Sequence[Example]) -> list[Example]:
-        """Start each intent at the mean of its name, read as words, and of its examples."""
-        if not self.text_reader.encoder.pretrained:
-            return []
-        self.augmenter.draw_on(common_words(self.text_reader.tokenizer.backend), self.vectors)
-        self.babble = [self.augmenter.babble() for _ in range(BABBLE_TEXTS)]
-        texts = list(dict.fromkeys([*(example.text for example in examples), *self.babble]))
-        self.before = dict(zip(texts, self.vectors(texts), strict=True))
-        self._start_intents(examples, NAME_WEIGHT * self.vectors(self.names))
-        return []
+    def forward(self, batch: Batch) -> dict[str, Tensor]:
+        inputs = self._inputs(batch.examples)
+        if batch.is_adversarial:
+            return against_adversary(partial(self._losses, inputs), inputs.tokens.embedded)
+        return self._losses(inputs, inputs.tokens.embedded)
 
-    def _start_intents(self, examples: Sequence[Example], sums: Tensor) -> None:
-        for example in examples:
-            if example.intent in self.intent_ids:
-                sums[self.intent_ids[example.intent]] += self.before[example.text]
-        self.intents.data = functional.normalize(sums) * 2  # Longer ones turn more slowly.
-
-    def neighbours(self) -> list[tuple[int, int]]:
-        inside_words = self.text_reader.tokenizer.inside_words
-        taggings = (
-            tags_of(example.slots, find_units(example.text, inside_words), self.label_ids)
-            for example in self.training_set.examples
-            if len(example.slots) > 1
-        )
-        return sorted({pair for tags in taggings for pair in neighbours(token_spans(tags))})
-
-    def forward(self, batch: Sequence[Example]) -> dict[str, Tensor]:
-        lesson = self._lesson(batch)
-        if self.has_adversary:
-            return against_adversary(partial(self._losses, lesson), lesson.tokens.embedded)
-        return self._losses(lesson, lesson.tokens.embedded)
-
-    def _lesson(self, batch: Sequence[Example]) -> _Batch:
-        varied = [self.augmenter.of(example) for example in batch]
-        count = NAMES_A_BATCH * self.text_reader.encoder.pretrained
+    def _inputs(self, examples: Sequence[Example]) -> _Inputs:
+        of_texts, all_random_texts, of_names = self.reference
+        varied = [self.augmenter.vary(example) for example in examples]
+        count = 0 if of_names is None else self.settings.names_a_batch
         drawn = self.random.choices(range(len(self.names)), k=count)
         named = [at for at in drawn if self.names[at]]
-        babble = self.random.sample(self.babble, min(len(self.babble), 1))
+        random_texts = self.random.sample(all_random_texts, min(len(all_random_texts), 1))
         texts = [example.text for example in varied] + [self.names[at] for at in named]
-        texts += [self.augmenter.gibberish(), *babble]
+        texts += [self.augmenter.random_letters(), *random_texts]
         with mixed_precision(self):
-            tokens = self.text_reader.tokens(texts, self.blanking)
-        own = [self.intent_ids.get(example.intent, IGNORED) for example in batch]
+            tokens = self.text_reader.tokens(texts, self.dropout)
+        own = [self.intent_ids.get(example.intent, IGNORED) for example in examples]
         tags = [
             tag
-            for example, offsets in zip(varied, tokens.offsets, strict=False)
-            for tag in tags_of(example.slots, offsets, self.label_ids)
+            for example, units in zip(varied, tokens.texts, strict=False)
+            for tag in tags_of(example.slots, units.offsets, self.label_ids)
         ]
-        kept = {at: example.text for at, example in enumerate(batch) if example.text in self.before}
-        return _Batch(varied, tokens, [*own, *named, len(self.intents)], tags, kept, babble)
+        originals = {at: e.text for at, e in enumerate(examples) if e.text in of_texts}
+        intents = [*own, *named, len(self.intents)]
+        return _Inputs(varied, tokens, intents, tags, originals, random_texts)
 
-    def _losses(self, lesson: _Batch, embedded: Tensor) -> dict[str, Tensor]:
+    def _losses(self, inputs: _Inputs, embedded: Tensor) -> dict[str, Tensor]:
+        settings = self.settings
         with mixed_precision(self):
-            read = self.text_reader.read_tokens(lesson.tokens._replace(embedded=embedded))
-        cosines = read.vectors @ functional.normalize(self.intents).T
-        cosines = functional.pad(cosines, (0, 1), value=NO_INTENT)
-        losses = {"intent": _contrast(SCALE * cosines, lesson.intents, SCALE * MARGIN)}
-        if read.tag_scores is not None:
-            losses["slots"] = SLOT_WEIGHT * _contrast(read.tag_scores, lesson.tags, TAG_MARGIN)
-        if kept := lesson.kept:
-            losses["drift"] = self.drift_weight * self._drift(read.vectors[[*kept]], kept.values())
-        if lesson.babble:
-            losses["babble"] = BABBLE_WEIGHT * self._drift(read.vectors[-1:], lesson.babble)
+            vectors, tags = self.text_reader.read_tokens(inputs.tokens._replace(embedded=embedded))
+        cosines = vectors @ functional.normalize(self.intents).T
+        logits = settings.scale * functional.pad(cosines, (0, 1), value=settings.no_intent)
+        margin = settings.scale * settings.intent_margin
+        losses = {"intent": _contrast(logits, inputs.intents, margin)}
+        if tags is not None:
+            losses["slots"] = settings.slot_weight * _contrast(
+                tags, inputs.tags, settings.tag_margin
+            )
+        if originals := inputs.originals:
+            drift = self._drift(vectors[[*originals]], originals.values())
+            losses["drift"] = self.drift_weight * drift
+        if inputs.random_texts:
+            drift = self._drift(vectors[-1:], inputs.random_texts)
+            losses["random words"] = settings.random_text_weight * drift
         if self.frame_reader is not None:
-            frames = [example.frame for example in lesson.examples]
-            losses |= self._frame_losses(read.vectors[: len(frames)], frames)
+            frames = [example.frame for example in inputs.examples]
+            losses |= self._frame_losses(vectors[: len(frames)], frames)
         return losses
 
     def _drift(self, vectors: Tensor, texts: Iterable[str]) -> Tensor:
         """Holding on to the pretrained vectors keeps room for intents that are not in the data."""
-        return 1 - (vectors * torch.stack([self.before[text] for text in texts])).sum(dim=1).mean()
+        before = torch.stack([self.reference.of_texts[text] for text in texts])
+        return 1 - (vectors * before.to(vectors.device)).sum(dim=1).mean()
 
     def _frame_losses(self, of_texts: Tensor, frames: list[Frame]) -> dict[str, Tensor]:
         assert self.frame_reader is not None and self.writer is not None
         misses = [self.augmenter.near_miss(f, self.random.choice(NEAR_MISSES)) for f in frames]
-        rivals = list(dict.fromkeys([*frames, *filter(None, misses)]))
+        compared = list(dict.fromkeys([*frames, *filter(None, misses)]))
         with mixed_precision(self):
-            of_frames = self.frame_reader.read(rivals)
-        own = torch.tensor([rivals.index(frame) for frame in frames], device=of_texts.device)
-        contrast = functional.cross_entropy(SCALE * of_texts @ of_frames.T, own)
+            of_frames = self.frame_reader.read(compared)
+        own = torch.tensor([compared.index(frame) for frame in frames], device=of_texts.device)
+        contrast = functional.cross_entropy(self.settings.scale * of_texts @ of_frames.T, own)
         written = self.writer.losses(torch.cat([of_texts, of_frames[own]]), frames * 2)
         return {"contrast": contrast, "writer": written[0] + written[1]}
 
 
 def _contrast(logits: Tensor, right: list[int], margin: float) -> Tensor:
-    """Over the first rows of the logits, as many as have a right column."""
+    """Cross-entropy with an additive margin, over as many rows as have a right column."""
     wanted = torch.tensor(right, device=logits.device)
     is_right = wanted[:, None] == torch.arange(logits.shape[1], device=logits.device)
     return functional.cross_entropy(logits[: len(right)] - margin * is_right, wanted)
 
 
-def _blanking(examples: Sequence[Example], tokenizer: Tokenizer) -> Tensor:
-    """Rare tokens of values are hidden now and then, so that new values are known by context.
+def _token_dropout(
+    examples: Sequence[Example], tokenizer: Tokenizer, settings: Hyperparameters
+) -> Tensor:
+    """For each token, the chance that it is hidden, so that new values are known by context.
 
-    Other tokens are spared, since one of them may be all that tells an intent or a slot.
+    Tokens outside values are spared, since one of them may be all that tells an intent or a slot.
     """
 
     def counts(texts: Iterable[str]) -> Tensor:
-        ids = torch.tensor(
-            [token for text in texts for token in tokenizer.ids(text)], dtype=torch.long
-        )
-        return ids.bincount(minlength=tokenizer.backend.get_vocab_size())
+        ids = [token for text in texts for token in tokenizer.ids(text)]
+        size = tokenizer.backend.get_vocab_size()
+        return torch.tensor(ids, dtype=torch.long).bincount(minlength=size)
 
     # With the space before it, a value gets the tokens that it has inside its text.
     in_values = counts(f" {e.covered(span)}" for e in examples for span in e.slots)
     in_all = counts(example.text for example in examples).maximum(in_values).clamp(min=1)
-    return WORD_DROPOUT * in_values / in_all * COMMON_COUNT / (COMMON_COUNT + in_all)
+    rarity = settings.common_count / (settings.common_count + in_all)
+    return settings.token_dropout * in_values / in_all * rarity
 
 
-def _as_words(name: str) -> str:
-    return " ".join(regex.findall(r"\p{Lu}?[\p{Ll}\p{M}\p{Lo}]+|\p{Lu}+(?!\p{Ll})|\d+", name))
+def _as_words(name: str | None) -> str:
+    pattern = r"\p{Lu}?[\p{Ll}\p{M}\p{Lo}]+|\p{Lu}+(?!\p{Ll})|\d+"
+    return " ".join(regex.findall(pattern, name or ""))

@@ -20,7 +20,13 @@ def example_record(example: Example) -> dict[str, Any]:
 def example_from(record: dict[str, Any]) -> Example:
     slots = tuple(Span(**span) for span in record["slots"])
     source = Source(*record["source"]) if record["source"] else None
-    return Example(**record | {"slots": slots, "source": source})
+    given: dict[str, Any] = record | {"slots": slots, "source": source}
+    return Example(**given)
+
+
+def added_examples(files: ModelFiles) -> list[Example]:
+    """Those that came from `add`, the latest last."""
+    return [example_from(record) for record in files.record("added")]
 
 
 class ExampleStore:

@@ -6,6 +6,7 @@ from itertools import takewhile
 import numpy as np
 
 from framevec.data import DataError, Frame, Label, Slot
+from framevec.runtime.config import ModelConfig
 from framevec.runtime.encoder import TextEncoder, open_tokenizer, unit
 from framevec.runtime.network import Network, open_graph
 from framevec.runtime.storage import ModelFiles
@@ -45,14 +46,12 @@ def padded(rows: list[list[int]]) -> list[list[int]]:
 
 
 class LearnedSpace:
-    def __init__(self, files: ModelFiles, labels: Sequence[Label]) -> None:
-        record = files.record("model")
-        self._intents: list[str | None] = record["trained_intents"]
-        self._labels = labels
+    def __init__(self, files: ModelFiles, config: ModelConfig) -> None:
+        self._intents, self._labels = config.trained_intents, config.labels
         self._writer = open_graph(files["writer.onnx"])
         self._rows = None
-        if record["frame_reader"] == "lstm":
-            self._rows = FrameRows(open_tokenizer(files, "frame"), self._intents, labels)
+        if config.frame_reader == "lstm":
+            self._rows = FrameRows(open_tokenizer(files, "frame"), self._intents, self._labels)
             self._network = Network(files, "frame")
         else:
             self._sentence_reader = TextEncoder(files, "frame")
@@ -64,7 +63,9 @@ class LearnedSpace:
 
     def of_frame(self, frame: Frame) -> np.ndarray:
         if self._rows is None:
-            return self._sentence_reader(str(frame)).embedding
+            return self._sentence_reader(
+                self._sentence_reader.tokenizer.split(str(frame))
+            ).embedding
         rows = self._rows(frame)
         lengths = np.array([len(row) for row in rows], np.int64)
         return unit(self._network(padded(rows), lengths=lengths)[0][0])

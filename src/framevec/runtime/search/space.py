@@ -1,10 +1,10 @@
 """The vector space that texts and frames share, with its frame reader and frame writer.
 
-    vector = [ wording | values bound to their slots | slot counts | intent ]
+    vector = [ embedding | values bound to their slots | slot counts | intent ]
 
-A text brings its own wording, the slots found in it and the probability of each intent. A frame
-brings its intent's prototype as a wording. The parts are weighed so that nearness is decided by
-the intent first, then by the slots, then by their values and the wording.
+A text brings its own embedding, the slots found in it and the probability of each intent. A frame
+brings its intent's prototype as an embedding. The parts are weighed so that nearness is decided by
+the intent first, then by the slots, then by their values and the embedding.
 """
 
 import hashlib
@@ -60,7 +60,7 @@ class BoundSpace:
 
     def of_frame(self, frame: Frame) -> np.ndarray:
         weights = self._intents.certain_of(frame.intent)
-        # A frame that names no intent has no wording either, unless that would leave nothing.
+        # A frame that names no intent has no embedding either, unless that would leave nothing.
         chosen = weights if weights.any() or frame.slots else np.ones_like(weights)
         return self.of_text(unit(chosen @ self._intents.prototypes), weights, frame.slots)
 

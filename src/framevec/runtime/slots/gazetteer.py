@@ -1,41 +1,30 @@
-"""The semantic dictionary at work: listed values are favoured, and synonyms resolved."""
+"""The gazetteer: where a text holds known values of slots, and what their synonyms stand for."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
-import numpy as np
 import regex
 
-from framevec.data import DataError, Dictionary, Example, Label, Slot
-from framevec.data.text import Offsets, fold
-from framevec.runtime.slots.bio import begin_tag
+from framevec.data import DataError, Dictionary, Example, Slot
+from framevec.data.text import fold
+from framevec.runtime.slots.priors import value_key
+from framevec.runtime.units import Units
 
-# In log probability. It settles what the tagger is unsure of, but does not overrule a context
-# that clearly says otherwise, as in "have a nice day" with Nice in a table of cities.
-LISTED_BONUS = 2.5
 REGEX_SECONDS = 1.0
 
-Match = tuple[str, int, int]
-"""A slot's name, and the first unit of a value listed for it and the one after its last."""
 
+class Match(NamedTuple):
+    """A value of the slot `name`, over the units from `first` up to `stop`."""
 
-def joined(first: Dictionary, second: Dictionary) -> Dictionary:
-    """Both dictionaries. Where their synonyms differ, the second wins."""
-
-    def lists(one: dict[str, list[str]], other: dict[str, list[str]]) -> dict[str, list[str]]:
-        return {n: list(dict.fromkeys(one.get(n, []) + other.get(n, []))) for n in one | other}
-
-    synonyms = {
-        name: first.synonyms.get(name, {}) | second.synonyms.get(name, {})
-        for name in first.synonyms | second.synonyms
-    }
-    lookups, regexes = lists(first.lookups, second.lookups), lists(first.regexes, second.regexes)
-    return Dictionary(lookups, regexes, synonyms)
+    name: str
+    first: int
+    stop: int
 
 
 def shown_by(examples: Iterable[Example]) -> Dictionary:
-    """What spans tell of values: their wordings as lookups, and synonyms where values differ."""
+    """What spans tell of values: their surfaces as lookups, and synonyms where values differ."""
     values: dict[tuple[str, str], set[str]] = {}
     for example in examples:
         for span in example.slots:
@@ -45,34 +34,40 @@ def shown_by(examples: Iterable[Example]) -> Dictionary:
     shown = Dictionary()
     for (name, surface), others in values.items():
         shown.lookups.setdefault(name, []).append(surface)
-        if len(others) == 1:  # A wording with several values depends on its context.
+        if len(others) == 1:  # A surface with several values depends on its context.
             shown.synonyms.setdefault(name, {})[surface] = others.pop()
     return shown
 
 
 class Gazetteer:
-    def __init__(self, dictionary: Dictionary, labels: Sequence[Label]) -> None:
-        self._begin_tags: dict[str, list[int]] = {}
-        for index, label in enumerate(labels):
-            self._begin_tags.setdefault(label.name, []).append(begin_tag(index))
+    def __init__(self, dictionary: Dictionary, seen: Mapping[str, Iterable[str]] = {}) -> None:
+        """`seen` has, by slot name, the `value_key` of each value in the examples."""
         self._synonyms = {
             name: {fold(surface): value for surface, value in table.items()}
             for name, table in dictionary.synonyms.items()
         }
-        self._listed = {
-            name: sorted({*map(fold, values)})
-            for name, values in dictionary.lookups.items()
-            if name in self._begin_tags
-        }
+        self._values: dict[str, dict[str, bool]] = {}
+        """For each key, the slots that it is a value of, and whether the dictionary lists it."""
+        for name, keys in seen.items():
+            for key in keys:
+                self._values.setdefault(key, {})[name] = False
+        for name, values in dictionary.lookups.items():
+            for value in values:
+                self._values.setdefault(value_key(value), {})[name] = True
+        for name, table in dictionary.synonyms.items():
+            for surface, value in table.items():
+                # A shared synonym belongs to the slots that have the value it stands for.
+                for owner in [name] if name else [*self._values.get(value_key(value), ())]:
+                    self._values.setdefault(value_key(surface), {}).setdefault(owner, True)
+        self._keys = sorted(self._values)
         self._regexes = [
             (name, regex.compile(pattern))
             for name, patterns in dictionary.regexes.items()
-            if name in self._begin_tags
             for pattern in patterns
         ]
 
     def resolve(self, name: str, surface: str) -> str:
-        """The value that a wording stands for in the slot of this name."""
+        """The value that a surface stands for in the slot of this name."""
         if not self._synonyms:
             return surface
         key = fold(surface)
@@ -82,43 +77,36 @@ class Gazetteer:
     def resolved(self, slot: Slot) -> Slot:
         return replace(slot, value=self.resolve(slot.name, slot.value)) if slot.value else slot
 
-    def matches(self, text: str, offsets: Offsets) -> set[Match]:
-        return {*self._looked_up(text, offsets), *self._matched(text, offsets)}
+    def matches(self, units: Units) -> dict[Match, bool]:
+        """Each slot's longest values from left to right, and whether the dictionary lists them."""
+        found: dict[Match, bool] = {}
+        covered: dict[str, int] = {}
+        for first, stop, key in self._occurrences(units.folded()):
+            for name, is_listed in self._values[key].items():
+                if stop > covered.get(name, 0):
+                    covered[name], found[Match(name, first, stop)] = stop, is_listed
+        return found | dict.fromkeys(self._matched(units), True) if self._regexes else found
 
-    def favour(self, matches: set[Match], scores: np.ndarray) -> np.ndarray:
-        """Tag log probabilities, raised where the text holds a listed value."""
-        if not matches:
-            return scores
-        bonus = np.zeros_like(scores)
-        for name, first, stop in matches:
-            for tag in self._begin_tags[name]:
-                bonus[first, tag] = bonus[first + 1 : stop, tag + 1] = LISTED_BONUS
-        scores = scores + bonus
-        return scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
+    def _occurrences(self, words: list[str]) -> Iterator[tuple[int, int, str]]:
+        """The runs of words that spell a key, by their first word and then the longest first."""
+        keys = self._keys
+        for first in range(len(words) if keys else 0):
+            key, found = "", []
+            for last in range(first, len(words)):
+                key += words[last]
+                at = bisect_left(keys, key)
+                if at == len(keys) or not keys[at].startswith(key):
+                    break
+                if keys[at] == key:
+                    found.append((first, last + 1, key))
+            yield from reversed(found)
 
-    def _looked_up(self, text: str, offsets: Offsets) -> Iterator[Match]:
-        """The longest listed values, from left to right."""
-        for name, values in self._listed.items():
-            covered = 0
-            for first, (start, _) in enumerate(offsets):
-                longest = 0
-                for last in range(first, len(offsets)):
-                    surface = fold(text[start : offsets[last][1]])
-                    at = bisect_left(values, surface)
-                    if at == len(values) or not values[at].startswith(surface):
-                        break
-                    if values[at] == surface:
-                        longest = last + 1
-                if longest > covered:
-                    covered = longest
-                    yield name, first, longest
-
-    def _matched(self, text: str, offsets: Offsets) -> Iterator[Match]:
+    def _matched(self, units: Units) -> Iterator[Match]:
         """Matches of the regexes that begin and end where units do."""
-        if not self._regexes:
-            return
-        firsts = {start: at for at, (start, _) in enumerate(offsets)}
-        stops = {end: at + 1 for at, (_, end) in enumerate(offsets)}
+        text, firsts, stops = "", {}, {}
+        for at, piece in enumerate(units.pieces):
+            text += piece if text else piece.lstrip()
+            firsts[len(text) - len(piece.lstrip())], stops[len(text)] = at, at + 1
         for name, pattern in self._regexes:
             try:
                 found = [match.span() for match in pattern.finditer(text, timeout=REGEX_SECONDS)]
@@ -129,4 +117,4 @@ class Gazetteer:
                 ) from None
             for start, end in found:
                 if start < end and start in firsts and end in stops:
-                    yield name, firsts[start], stops[end]
+                    yield Match(name, firsts[start], stops[end])

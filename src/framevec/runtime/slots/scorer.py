@@ -1,149 +1,214 @@
-"""How well a frame fits a text: the probability of its intent, times that of its slots.
+"""The one score of a frame's slots, which `parse`, `nbest`, `rerank` and `audit` share.
 
-The slots' probability is that of the likeliest tagging that spells exactly them. So a swapped
-role, a missing slot and an extra slot each cost what the tagger thinks of them.
+It is a log-linear model over taggings, with the terms of `Weights`. A beam search over spans
+finds the best taggings. One more hypothesis stands for all the rest, and a softmax over these
+gives P(slots | intent, text).
 """
 
+from __future__ import annotations
+
 import math
-import re
-from difflib import SequenceMatcher
-from functools import cache
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
+from operator import itemgetter, mul
 from typing import NamedTuple
 
 import numpy as np
 
-from framevec.data import Frame, Slot
-from framevec.data.text import fold
-from framevec.runtime.pipeline import Analysis, Pipeline
-from framevec.runtime.search.examples import top
-from framevec.runtime.slots.bio import OUTSIDE, TokenSpan, begin_tag, neighbours
+from framevec.data import Label
+from framevec.runtime.slots.bio import OUTSIDE, TokenSpan, begin_tag
+from framevec.runtime.slots.gazetteer import Match
+from framevec.runtime.slots.priors import SlotPriors
 
-# Log probabilities of what the tagger has no opinion on.
-UNKNOWN = -20.0
-"""An intent or slot that the model lacks, or a slot with no room in the text."""
-OTHER_VALUE = -6.0
-"""A value that has nothing in common with the words in its place."""
+BEAM = 8
+MARGIN = 6.0
+"""The search drops a tag or a tagging whose log probability is this far below the best."""
 
-LONGEST_SPAN = 64
-PLACES_A_SLOT = 8
-BEAM = 32
+_FLOAT32_EPSILON = 2.0**-23
+
+Tagging = tuple[TokenSpan, ...]
+"""Spans that do not overlap, in order."""
 
 
-class _Place(NamedTuple):
-    gain: float
-    """The log odds of the slot being here, against these units being outside any span."""
-    units: int
-    """A bit for each unit that it takes."""
-    runs: tuple[TokenSpan, ...] = ()
+class Weights(NamedTuple):
+    """The weight of each term. Training starts from these, and fits them to held-out examples."""
+
+    tagger: float = 0.5
+    """Of the tagger's log probability. Below 1, it is a temperature."""
+    values: float = 0.4
+    """Of 1 for each known value, and of the log of the chance of a new value for each other."""
+    listed: float = 1.5
+    """Of each value that a lookup table, a regex or a synonym has."""
+    slot_set: float = 0.27
+    """Of log P(set of slots | intent)."""
+    adjacency: float = -1.4
+    """Of each two spans that touch, where their labels never did in the examples."""
+    rest: float = -0.8
+    """Of the hypothesis that the search missed the right tagging."""
 
 
-class Fit:
-    def __init__(self, pipeline: Pipeline, analysis: Analysis) -> None:
-        self._gazetteer = pipeline.gazetteer
-        self._labels = pipeline.label_ids
-        self._neighbour_costs = pipeline.decoder.neighbour_costs
-        self._encoding = analysis.encoding
-        self._scores = analysis.encoding.tag_scores.astype(np.float64)
-        probabilities = analysis.intent_scores.probabilities.tolist()
-        self._intents = dict(zip(pipeline.intents.names, probabilities, strict=True))
-        self._own = Frame(max(self._intents, key=self._intents.__getitem__), analysis.slots)
-        self._firsts = {start: at for at, (start, _) in enumerate(self._encoding.offsets)}
-        self._lasts = {end: at for at, (_, end) in enumerate(self._encoding.offsets)}
-        # Candidates mostly share their slots.
-        self._places, self._gains = cache(self._find_places), cache(self._label_gains)
+class Scorer:
+    """A model's weights and priors."""
 
-    def probability(self, frame: Frame) -> float:
-        # A frame without an intent, or a model without any, leaves the intent open.
-        any_intent = frame.intent is None or None in self._intents
-        intent = sum(self._intents.values()) if any_intent else self._intents.get(frame.intent)
-        if intent is None:
-            intent = min(self._intents.values()) * math.exp(UNKNOWN)
-        beam = [_Place(float(self._scores[:, OUTSIDE].sum()), 0)]
-        for slot in frame.slots:
-            options = {
-                _Place(
-                    so_far.gain + place.gain, so_far.units | place.units, so_far.runs + place.runs
-                )
-                for so_far in beam
-                for place in (*self._places(slot), _Place(UNKNOWN, 0))
-                if not so_far.units & place.units
-            }
-            beam = sorted(options, reverse=True)[:BEAM]
-        costs = self._neighbour_costs
-        best = max(gain + sum(costs[pair] for pair in neighbours(runs)) for gain, _, runs in beam)
-        return intent * math.exp(min(best, 0.0))
+    def __init__(self, weights: Weights, priors: SlotPriors, labels: Sequence[Label]) -> None:
+        self.weights, self.priors, self.labels = weights, priors, labels
+        self.labels_by_name: dict[str, list[int]] = {}
+        for at, label in enumerate(labels):
+            self.labels_by_name.setdefault(label.name, []).append(at)
 
-    def reasons(self, frame: Frame) -> tuple[str, ...]:
-        return differences(
-            Frame(frame.intent, map(self._gazetteer.resolved, frame.slots)), self._own
+
+class Lattice:
+    """The spans that one text may have, each with its terms of the score."""
+
+    def __init__(self, scorer: Scorer, scores: np.ndarray, matches: Mapping[Match, bool]) -> None:
+        """`scores` are the tagger's log probabilities, of shape [units, tags]."""
+        self.scorer, self.scores = scorer, scores
+        self._outside: list[float] = scores[:, OUTSIDE].tolist()
+        self._all_outside = sum(self._outside)
+        self._known = {
+            TokenSpan(label, first, stop): is_listed
+            for (name, first, stop), is_listed in matches.items()
+            for label in scorer.labels_by_name.get(name, ())
+        }
+        self._terms: dict[TokenSpan, tuple[float, float, float]] = {}
+
+    def span_terms(self, span: TokenSpan) -> tuple[float, float, float]:
+        """The tagger's log odds of the span against no span, and its next two terms."""
+        if (terms := self._terms.get(span)) is None:
+            label, first, stop = span
+            gain = self.scores.item(first, begin_tag(label)) - sum(self._outside[first:stop])
+            for at in range(first + 1, stop):
+                gain += self.scores.item(at, begin_tag(label) + 1)
+            value = 1.0 if span in self._known else self.scorer.priors.log_novelty[label]
+            terms = self._terms[span] = gain, value, self._known.get(span, False)
+        return terms
+
+    def terms(self, tagging: Tagging, intent: str | None) -> Weights:
+        """What each weight multiplies in the score of a tagging."""
+        priors = self.scorer.priors
+        gain, values, listed = map(sum, zip((0, 0, 0), *map(self.span_terms, tagging), strict=True))
+        return Weights(
+            tagger=self._all_outside + gain,
+            values=values,
+            listed=listed,
+            slot_set=priors.log_probability(intent, tuple(sorted([s.label for s in tagging]))),
+            adjacency=sum([self._is_new_pair(*pair) for pair in pairwise(tagging)]),
+            rest=0.0,
         )
 
-    def _find_places(self, slot: Slot) -> list[_Place]:
-        text, offsets = self._encoding.text, self._encoding.offsets
-        if slot.label not in self._labels or not offsets:
-            return []
-        label = self._labels[slot.label]
-        gains, likeliest = self._gains(label)
-        places = []
-        for first, more in likeliest | self._occurrences(slot.value):
-            if more < gains.shape[1] and gains[first, more] > -np.inf:
-                surface = text[offsets[first][0] : offsets[first + more][1]]
-                gain = float(gains[first, more]) + self._value_cost(slot, surface)
-                run = TokenSpan(label, first, first + more + 1)
-                places.append(_Place(gain, ((2 << more) - 1) << first, (run,)))
-        return sorted(places, reverse=True)[:PLACES_A_SLOT]
+    def score(self, tagging: Tagging, intent: str | None) -> float:
+        return sum(map(mul, self.scorer.weights, self.terms(tagging, intent)))
 
-    def _label_gains(self, label: int) -> tuple[np.ndarray, set[tuple[int, int]]]:
-        """The gain of each span, by its first unit and how many more it takes, and the best."""
-        tag, units = begin_tag(label), len(self._scores)
-        begin, inside = (self._scores[:, tag : tag + 2] - self._scores[:, [OUTSIDE]]).T
-        inside_before = np.concatenate([[0.0], inside.cumsum()])
-        firsts = np.arange(units)[:, None]
-        stops = firsts + np.arange(1, min(LONGEST_SPAN, units) + 1)
-        gains = begin[:, None] + inside_before.take(stops, mode="clip") - inside_before[firsts + 1]
-        gains[stops > units] = -np.inf
-        return gains, {divmod(at, gains.shape[1]) for at in top(gains.ravel(), PLACES_A_SLOT)}
+    def search(self, count: int = BEAM, margin: float = MARGIN) -> list[Tagging]:
+        """Up to `count` taggings, best first by all terms but the one that needs the intent."""
+        weights = self.scorer.weights
+        # A hypothesis is its score, its last span, and the hypothesis that it extends.
+        beam: list[tuple] = [(0.0, None, None)]
+        beams = [beam]  # Those that cover the units before each place.
+        ending: dict[int, list[TokenSpan]] = {}
+        for span in {*self._likely_spans(count, margin)}:
+            ending.setdefault(span.stop, []).append(span)
+        for stop in range(1, len(self.scores) + 1):
+            if stop in ending:
+                options = [*beam]
+                for span in ending[stop]:
+                    own = sum(map(mul, weights, self.span_terms(span)))
+                    for before in beams[span.first]:
+                        is_new = before[1] and self._is_new_pair(before[1], span)
+                        score = before[0] + own + (weights.adjacency if is_new else 0)
+                        options.append((score, span, before))
+                options.sort(key=itemgetter(0), reverse=True)
+                floor = options[0][0] - weights.tagger * margin
+                beam = [option for option in options[:count] if option[0] >= floor]
+            beams.append(beam)
+        return [*map(_spans_of, beam)]
 
-    def _occurrences(self, value: str | None) -> set[tuple[int, int]]:
-        found = re.finditer(re.escape(value), self._encoding.text, re.IGNORECASE) if value else ()
-        return {
-            (self._firsts[start], self._lasts[end] - self._firsts[start])
-            for start, end in (match.span() for match in found)
-            if start in self._firsts and end in self._lasts
-        }
+    def _is_new_pair(self, one: TokenSpan, other: TokenSpan) -> bool:
+        touch = one.stop == other.first
+        return touch and (one.label, other.label) not in self.scorer.priors.adjacent
 
-    def _value_cost(self, slot: Slot, surface: str) -> float:
-        if slot.value is None:
-            return 0.0
-        given, read = (fold(self._gazetteer.resolve(slot.name, v)) for v in (slot.value, surface))
-        if given == read:
-            return 0.0
-        likeness = SequenceMatcher(None, given[:200], read[:200]).ratio()
-        return OTHER_VALUE * (1 - likeness / 2)
-
-
-def differences(given: Frame, read: Frame) -> tuple[str, ...]:
-    """In words, where a frame departs from the one that a model reads in a text."""
-    found = []
-    if None not in (given.intent, read.intent) and given.intent != read.intent:
-        found.append(f"the intent reads as {read.intent}")
-    unmatched = list(read.slots)
-    surplus = []
-    for slot in sorted(given.slots, key=lambda slot: slot.value is None):
-        same = [s for s in unmatched if s.label == slot.label and _same_value(slot, s)]
-        if same:
-            unmatched.remove(same[0])
-        else:
-            surplus.append(slot)
-    for slot in surplus:
-        renamed = [s for s in unmatched if slot.value is not None and _same_value(slot, s)]
-        if others := renamed or [s for s in unmatched if s.label == slot.label]:
-            unmatched.remove(others[0])
-            found.append(f"{slot} reads as {others[0]}")
-        else:
-            found.append(f"{slot} is not read in the text")
-    return (*found, *(f"{slot} is missing" for slot in unmatched))
+    def _likely_spans(self, count: int, margin: float) -> Iterable[TokenSpan]:
+        """Those whose tags are among the best of their units, and plausible known values."""
+        scores = self.scores
+        floor = scores.max(axis=1, keepdims=True) - margin
+        if np.count_nonzero(likely := scores >= floor) > count * len(scores) / 2 < scores.size:
+            likely &= scores >= np.sort(scores, axis=1)[:, -(count // 2 or 1), None]
+        for span, is_listed in self._known.items():
+            opening = scores[span.first, begin_tag(span.label) : begin_tag(span.label) + 2]
+            if is_listed or max(opening.tolist()) >= floor.item(span.first) - margin / 2:
+                yield span
+        tags_at: list[list[int]] = [[] for _ in scores]
+        for at, tag in zip(*(axis.tolist() for axis in likely.nonzero()), strict=True):
+            tags_at[at].append(tag)
+        firsts: dict[int, list[int]] = {}  # Where the open spans of each label began.
+        for at, tags in enumerate([*tags_at, [OUTSIDE]]):
+            for label, begun in firsts.items():
+                if tags != [begin_tag(label) + 1]:
+                    yield from (TokenSpan(label, first, at) for first in begun)
+            before, firsts = firsts, {}
+            for tag in filter(None, tags):
+                label = (tag - 1) // 2
+                begun = [at] if tag % 2 else before.get(label, [at])[:count]
+                firsts[label] = [*begun, *firsts.get(label, ())]
 
 
-def _same_value(given: Slot, read: Slot) -> bool:
-    return given.value is None or fold(given.value) == fold(read.value or "")
+def _spans_of(hypothesis: tuple) -> Tagging:
+    spans = []
+    while hypothesis[1]:
+        _, span, hypothesis = hypothesis
+        spans.append(span)
+    return tuple(reversed(spans))
+
+
+class Posterior:
+    """P(tagging | intent, text) for any tagging, and the marginal of any span."""
+
+    def __init__(self, lattice: Lattice, intent: str | None) -> None:
+        self._lattice, self._intent = lattice, intent
+        self.terms = {tagging: lattice.terms(tagging, intent) for tagging in lattice.search()}
+        """Those of each tagging that the search found."""
+        found = sum([math.exp(terms.tagger) for terms in self.terms.values()])
+        self._missed = max(1 - found, _FLOAT32_EPSILON)
+        weights = lattice.scorer.weights
+        scores = [sum(map(mul, weights, terms)) for terms in self.terms.values()]
+        self.best: Tagging = [*self.terms][scores.index(max(scores))]
+        self.rest_terms = self.terms[self.best]._replace(tagger=math.log(self._missed), rest=1.0)
+        scores.append(sum(map(mul, weights, self.rest_terms)) if lattice.scorer.labels else -np.inf)
+        total = float(np.logaddexp.reduce(scores))
+        *found_logs, self._log_rest = [score - total for score in scores]
+        self._logs = dict(zip(self.terms, found_logs, strict=True))
+
+    def log_probability(self, tagging: Tagging) -> float:
+        """Taggings that the search missed divide the rest as the tagger does, less any priors."""
+        if (known := self._logs.get(tagging)) is not None:
+            return known
+        weights = self._lattice.scorer.weights
+        own, best = self._lattice.terms(tagging, self._intent), self.terms[self.best]
+        priors = sum(w * (a - b) for w, a, b in zip(weights[1:], own[1:], best[1:], strict=True))
+        share = min(own.tagger - self.rest_terms.tagger, 0) + min(priors, 0)
+        return min(self._log_rest + share, self._logs[self.best])
+
+    def choice(self, right: Tagging) -> tuple[list[Weights], int]:
+        """The terms of each hypothesis, and the index of the one that holds this tagging."""
+        found = [*self.terms]
+        index = found.index(right) if right in found else len(found)
+        return [*self.terms.values(), self.rest_terms], index
+
+    def marginals(self) -> list[float]:
+        """For each span of the best tagging, the probability of all taggings that have it."""
+        scores = self._lattice.scores
+        scored, by_tagger = dict.fromkeys(self.best, 0.0), dict.fromkeys(self.best, 0.0)
+        for tagging, terms in self.terms.items():
+            probability, own = math.exp(self._logs[tagging]), math.exp(terms.tagger)
+            for span in scored.keys() & tagging:
+                scored[span] += probability
+                by_tagger[span] += own
+        marginals, rest = [], math.exp(self._log_rest)
+        for span in self.best:
+            label, first, stop = span
+            tag = begin_tag(label)
+            spelled = sum([scores.item(at, tag + (at > first)) for at in range(first, stop)])
+            goes_on = math.exp(scores.item(stop, tag + 1)) if stop < len(scores) else 0.0
+            share = (math.exp(spelled) * (1 - goes_on) - by_tagger[span]) / self._missed
+            marginals.append(min(scored[span] + rest * min(max(share, 0.0), 1.0), 1.0))
+        return marginals

@@ -6,7 +6,7 @@ from typing import Protocol, TypeVar
 from framevec.data import DataError
 from framevec.formats.logs.rows import Row
 from framevec.runtime.pipeline import Analysis, Pipeline
-from framevec.runtime.tokenizer import MAX_CHARACTERS
+from framevec.runtime.units import MAX_CHARACTERS
 
 BATCH_TEXTS = 8192
 BATCH_CHARACTERS_A_TEXT = 1000

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from framevec._util.progress import Progress, silent
 from framevec.data import DataError, Dataset, Example
 from framevec.data.text import fold
+from framevec.learn.config import Effort
 from framevec.runtime.intents import means_out_of_scope
 from framevec.tasks.evaluation.evaluate import Evaluation, evaluate, scored_examples
 from framevec.tasks.evaluation.outcome import Outcome
@@ -37,7 +38,7 @@ class Task:
     train: Dataset
     test: list[Example]
     seed: int = 0
-    effort: str = "normal"
+    effort: Effort = "normal"
     progress: Progress = silent
 
     @classmethod
@@ -47,7 +48,7 @@ class Task:
         per_intent: int | None = None,
         examples: int | None = None,
         seed: int = 0,
-        effort: str = "normal",
+        effort: Effort = "normal",
         progress: Progress = silent,
     ) -> "Task":
         """Test on the rows marked as test, or else on a fifth. Train on a draw from the others."""

@@ -1,0 +1,85 @@
+"""Slot priors: what the examples say of which slots come together, and which values they have."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+from framevec.data import Example, Label
+from framevec.data.text import fold
+
+SlotSet = tuple[int, ...]
+"""The indices of a frame's labels, sorted. A label may repeat."""
+
+
+def value_key(surface: str) -> str:
+    """The form in which two values count as the same: folded, and without spaces."""
+    return fold(surface).replace(" ", "")
+
+
+@dataclass(frozen=True)
+class SlotCounts:
+    """All that the priors need to know of the examples. Labels are given by their indices."""
+
+    sets: dict[str, list[tuple[SlotSet, int]]]
+    """For each intent, its sets of slots and how often each occurs."""
+    values: dict[str, dict[str, int]]
+    """For each slot name, how often each `value_key` occurs."""
+    adjacent: list[tuple[int, int]]
+    """The pairs of labels that have no unit between them somewhere."""
+
+    @classmethod
+    def of(cls, examples: Iterable[Example], labels: Sequence[Label]) -> SlotCounts:
+        ids = {label: at for at, label in enumerate(labels)}
+        sets = defaultdict[str, Counter[SlotSet]](Counter)
+        values = defaultdict[str, Counter[str]](Counter)
+        adjacent = set()
+        for example in {(e.text, e.intent): e for e in examples if labels}.values():
+            spans = [span for span in example.slots if span.label in ids]
+            sets[example.intent or ""][tuple(sorted(ids[span.label] for span in spans))] += 1
+            for span in spans:
+                values[span.name][value_key(example.covered(span))] += 1
+            for one, other in pairwise(spans):
+                if not example.text[one.end : other.start].strip():
+                    adjacent.add((ids[one.label], ids[other.label]))
+        return cls({n: [*seen.items()] for n, seen in sets.items()}, {**values}, sorted(adjacent))
+
+
+class SlotPriors:
+    def __init__(self, counts: SlotCounts, labels: Sequence[Label]) -> None:
+        self._sets = {n: {tuple(s): count for s, count in seen} for n, seen in counts.sets.items()}
+        self._labels = len(labels)
+        self.adjacent = {(one, other) for one, other in counts.adjacent}
+        self._present, self._repeated = Counter[int](), Counter[int]()
+        for slots, count in (pair for seen in self._sets.values() for pair in seen.items()):
+            for label, times in Counter(slots).items():
+                self._present[label] += count * times
+                self._repeated[label] += count * (times - 1)
+        seen_values = [[*counts.values.get(label.name, {}).values()] for label in labels]
+        self.log_novelty = [math.log((n.count(1) + 1) / (sum(n) + 2)) for n in seen_values]
+        """For each label, the log of the chance of a new value, by Good and Turing."""
+        self.log_probability = lru_cache(maxsize=4096)(self._log_probability)
+
+    def _log_probability(self, intent: str | None, slots: SlotSet) -> float:
+        """log P(set of slots | intent). Witten-Bell smoothing backs off to independent slots."""
+        if not (seen := self._sets.get(intent or "")):
+            return 0.0
+        total, unseen = sum(seen.values()), 1 / (self._labels + 1)
+        with_label = Counter[int]()
+        for other, count in seen.items():
+            with_label.update(dict.fromkeys(other, count))
+        backoff = 0.0
+        for label in {*with_label, *slots}:
+            present = (with_label[label] + unseen) / (total + 1)
+            again = (self._repeated[label] + unseen) / (self._present[label] + 1)
+            if times := slots.count(label):
+                backoff += math.log(present * (1 - again)) + (times - 1) * math.log(again)
+            else:
+                backoff += math.log(1 - present)
+        if slots not in seen:
+            return backoff + math.log(len(seen) / (total + len(seen)))
+        return math.log((seen[slots] + len(seen) * math.exp(backoff)) / (total + len(seen)))
