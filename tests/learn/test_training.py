@@ -126,7 +126,7 @@ def test_what_cannot_be_trained_is_explained(examples, options, message):
 def test_holding_out_keeps_repeats_together_and_rare_intents_in():
     examples = [Example(f"text {n % 50}", "common") for n in range(100)] + [Example("a", "rare")]
     early, held = hold_out(examples, Random(0))
-    assert 7 <= len(held) <= 8
+    assert 7 <= len({each.text for each in held}) <= 8
     assert not {each.text for each in held} & {each.text for each in early}
     assert examples[-1] in early
 

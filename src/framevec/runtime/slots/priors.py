@@ -68,7 +68,7 @@ class SlotPriors:
         """log P(set of slots | intent). Witten-Bell smoothing backs off to independent slots."""
         if not (seen := self._sets.get(intent or "")):
             return 0.0
-        total, unseen = sum(seen.values()), 1 / (self._labels + 1)
+        total, unseen = sum(seen.values()), 1 / (self._labels + 2)
         with_label = Counter[int]()
         for other, count in seen.items():
             with_label.update(dict.fromkeys(other, count))
