@@ -17,6 +17,9 @@ from framevec.runtime.values.vocabulary import Language, Meanings
 MAX_ITEMS = 120
 """The most readings that may end at one token. It keeps the time linear in any text."""
 
+IMPOSSIBLE = (ArithmeticError, ValueError)
+"""What words raise that have no value: "1/0", "February 30", or a date after the year 9999."""
+
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
@@ -157,5 +160,5 @@ def _apply(found: _Rule, parts: tuple[Any, ...], context: Context) -> Any:
         arguments["context"] = context
     try:
         return found.function(**arguments)
-    except (ArithmeticError, ValueError):  # As for "1/0", or a date after the year 9999.
+    except IMPOSSIBLE:
         return None

@@ -119,6 +119,13 @@ def with_day(date: Moment, day: Moment) -> Moment | None:
     return both._replace(doubt=date.doubt) if is_plain else both
 
 
+@rule("date", "first:ordinal second:ordinal", cost=5)
+def in_ordinals(first: Numeral, second: Numeral, context: Context) -> Moment | None:
+    """As in "am siebten vierten"."""
+    fields = [str(first.value), str(second.value)]
+    return _from_fields(fields, context) if context.language.day_first else None
+
+
 @rule("date", "date _? year", "date dash year", "year link? date")
 def with_year(date: Moment, year: Moment) -> Moment | None:
     return join(date, year._replace(doubt=Doubt.NONE))
@@ -139,7 +146,8 @@ def with_doubtful_year(date: Moment, short_year: Moment) -> Moment | None:
 @rule("date", "first:date _? second:date", cost=1)
 def together(first: Moment, second: Moment) -> Moment | None:
     """As in "Friday next week", "Monday, February 8"."""
-    return join(first, second)
+    both = join(first, second)
+    return None if both and both.period and both.doubt else both  # Not "Friday week".
 
 
 # Dates in figures

@@ -8,7 +8,7 @@ from typing import Any
 
 from framevec._util.errors import unknown_name
 from framevec.data.typed_values import Money
-from framevec.runtime.values.chart import Context, Item
+from framevec.runtime.values.chart import IMPOSSIBLE, Context, Item
 from framevec.runtime.values.durations import Length
 from framevec.runtime.values.finding import longest, plausible_items
 from framevec.runtime.values.moments import Moment, locate
@@ -105,7 +105,7 @@ def _values(text: str, dimensions: list[str], context: Context) -> Iterator[_Fou
     goals = [symbol for symbol, dimension in _DIMENSIONS.items() if dimension in dimensions]
     for item in longest(plausible_items(tagged, goals)):
         tokens = tagged.tokens[item.start : item.end]
-        with suppress(ArithmeticError, ValueError):  # No such day, or a number past all bounds.
+        with suppress(*IMPOSSIBLE):
             info = _info(item, [token.word for token in tokens], context)
             yield tokens[0].start, tokens[-1].end, _DIMENSIONS[item.symbol], info
 
@@ -133,8 +133,9 @@ def _money(money: Money, words: list[str], language: Language) -> Info:
     symbols = {symbol for word in words for symbol in language.phrases.get((word,), ())}
     if "cent" in symbols and symbols.isdisjoint({"currency", "sign", "code", "dime"}):
         return {"value": tidy(money.amount * 100), "unit": "cent"}
-    signs = {None: "unknown"} if "code" in symbols else {None: "unknown", "USD": "$", "GBP": "£"}
-    return {"value": money.amount, "unit": signs.get(money.currency, money.currency)}
+    unit = money.currency or "unknown"
+    signs = {} if "code" in symbols else {"USD": "$", "GBP": "£"}
+    return {"value": money.amount, "unit": signs.get(unit, unit)}
 
 
 def _duration(length: Length) -> Info:

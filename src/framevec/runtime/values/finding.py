@@ -1,6 +1,7 @@
 """Finding values in a whole sentence, where no label says that they are there."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from enum import IntEnum
@@ -8,7 +9,7 @@ from itertools import accumulate
 from operator import itemgetter
 
 from framevec.data.typed_values import Value, ValueType, checked_type
-from framevec.runtime.values.chart import Context, Item
+from framevec.runtime.values.chart import IMPOSSIBLE, Context, Item
 from framevec.runtime.values.moments import Doubt, Moment
 from framevec.runtime.values.now import checked_now
 from framevec.runtime.values.readings import GOALS, TEMPORAL, TaggedText, tag, value_of
@@ -59,9 +60,10 @@ def find(
     mentions = []
     for item in longest(candidates):
         for piece, type in _typed_pieces(item, wanted, candidates):
-            if (value := value_of(item, type, tagged.context.now)) is not None:
-                start, end = tagged.tokens[piece.start].start, tagged.tokens[piece.end - 1].end
-                mentions.append(Mention(start=start, end=end, type=type, value=value))
+            start, end = tagged.tokens[piece.start].start, tagged.tokens[piece.end - 1].end
+            with suppress(*IMPOSSIBLE):
+                if (value := value_of(item, type, tagged.context.now)) is not None:
+                    mentions.append(Mention(start=start, end=end, type=type, value=value))
     return sorted(mentions, key=lambda mention: mention.start)
 
 

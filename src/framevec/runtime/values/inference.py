@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 
 from framevec.data.example import Example
-from framevec.data.typed_values import ValueType, checked_type
+from framevec.data.typed_values import Interval, ValueType, checked_type
 from framevec.runtime.values.finding import find
 from framevec.runtime.values.identification import language_of
 from framevec.runtime.values.resolving import resolve
@@ -36,7 +36,7 @@ _IDENTIFIER = re.compile(
     r"\b(ids?|codes?|pin|zip|zipcode|postcode|postal|plz|phone|telephone|mobile|fax|ssn|otp|cvv|cvc"
     r"|iban|isbn|sku|serial|ref|reference|tracking|password|passcode|version|extension|digits)\b"
     r"|\b(order|account|card|flight|ticket|invoice|booking|confirmation|reservation|policy|claim"
-    r"|customer|member|case|room|house|street|seat|train|bus|route|routing|contact|passport|model)"
+    r"|customer|member|case|room|building|house|street|seat|train|bus|route|routing|contact|passport|model)"
     r" ?(number|num|no|nr)?$|nummer$"
 )
 _QUANTITY = re.compile(
@@ -83,7 +83,11 @@ def _infer(name: str, values: dict[str, int], language: str) -> ValueType | None
     evident: dict[ValueType, float] = dict.fromkeys(_TYPES, 0.0)
     for text, weight in weights.items():
         for mention in find(text, _TYPES, now=_NOW, language=language)[:1]:
-            evident[mention.type] += weight
+            # In a slot called "date", "tonight" is a day.
+            is_day = mention.type == "datetime" and isinstance(mention.value, Interval)
+            evident[
+                "date" if is_day and "date" in name.split() and "time" not in name else mention.type
+            ] += weight
     if evident["datetime"] + min(evident["date"], evident["time"]) >= _MIN_EVIDENT / 2:
         evident["datetime"] += evident.pop("date") + evident.pop("time")
 

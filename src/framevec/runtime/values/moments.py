@@ -100,13 +100,13 @@ class Moment(NamedTuple):
             return self.clock
         start, end = self.part
         readings = self.clock.readings()
-        if end == 24:  # The night goes on after midnight.
+        if end <= 12:
+            is_before_noon = self.clock.hour == 12 and self.clock.seconds < 0
+            return readings[-1] if is_before_noon else readings[0]
+        if start >= 16:  # The evening goes on after midnight.
             readings.append(readings[0]._replace(hour=readings[0].hour + 24))
-        elif start < 12 and not self.clock.is_settled:  # "12:30 in the morning"
-            return readings[self.clock.hour == 12 and end > 12]
-        return min(
-            readings, key=lambda clock: abs(clock.hour - (start + end + 1) / 2 - (end == 24))
-        )
+        middle = min(start + 3, 22)
+        return min(reversed(readings), key=lambda clock: abs(clock.hour - middle))
 
 
 def join(first: Moment, second: Moment) -> Moment | None:

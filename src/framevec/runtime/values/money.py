@@ -2,10 +2,11 @@
 
 from framevec.data.typed_values import Money
 from framevec.runtime.values.chart import Context, rule, same
-from framevec.runtime.values.numbers import Numeral, tidy
+from framevec.runtime.values.numbers import ONE, Numeral, tidy
 
 
-@rule("sum", "currency:currency|code|sign number", "a currency")
+@rule("sum", "currency:code|sign number", "a currency")
+@rule("sum", "currency number", cost=4)
 @rule("sum", "number dash|of|counter? currency:currency|code|sign")
 @rule("sum", "currency:code sign number", "sign number currency:code|currency")
 @rule("sum", "number of? sign currency:code")
@@ -58,8 +59,9 @@ def with_change(sum: Money, change: Money) -> Money | None:
 
 
 @rule("money", "whole currency:currency|code|sign with? rest:whole", cost=2)
+@rule("money", "a currency rest:whole", cost=2)
 def with_bare_change(
-    whole: Numeral, currency: str, rest: Numeral, context: Context
+    currency: str, rest: Numeral, context: Context, whole: Numeral = ONE
 ) -> Money | None:
     """As in "ten dollars fifty", "12€50", and 十块五, where it is five tenths."""
     parts = 10 if context.language.implied_scale and rest.value < 10 else 100

@@ -22,7 +22,7 @@ class Numeral(NamedTuple):
     """As in "five", "fifth" and "fifths"."""
 
 
-_ONE = Numeral(1)
+ONE = Numeral(1)
 
 
 def tidy(number: float) -> int | float:
@@ -121,7 +121,7 @@ def marked_ordinal(whole: Numeral) -> Numeral:
 
 
 @rule("ordinal", "a? nth_scale", "whole dash? nth_scale")
-def ordinal_scale(nth_scale: int, whole: Numeral = _ONE) -> Numeral | None:
+def ordinal_scale(nth_scale: int, whole: Numeral = ONE) -> Numeral | None:
     """As in "two hundredth"."""
     product = multiplied(whole, nth_scale)
     return product and product._replace(form="ordinal")
@@ -153,7 +153,7 @@ def spelled_fraction(denominator: Numeral, whole: Numeral) -> float | None:
 
 
 @rule("fraction", "whole dash? denominator", "a denominator")
-def proper_fraction(denominator: Numeral, whole: Numeral = _ONE) -> float | None:
+def proper_fraction(denominator: Numeral, whole: Numeral = ONE) -> float | None:
     """As in "two thirds". Where words can be divided in several ways, this is the likelier."""
     return spelled_fraction(denominator, whole) if whole.value < denominator.value else None
 
@@ -204,6 +204,14 @@ def decimal_in_figures(figure: str, context: Context) -> float | None:
     if _GROUPED.fullmatch(figure[:at]) and figure[at] not in figure[:at]:
         figure = re.sub(r"\D", "", figure[:at]) + figure[at:]
     return tidy(float(figure.replace(",", ".")))
+
+
+@rule("decimal", "whole figure", cost=1)
+def decimal_grouped_by_spaces(whole: Numeral, figure: str) -> float | None:
+    """As in "1 200,50"."""
+    parts = re.fullmatch(r"(\d{3})[.,](\d+)", figure)
+    before = parts and grouped_by_spaces(whole, parts[1])
+    return float(f"{before.value}.{parts[2]}") if parts and before else None
 
 
 @rule("digits", "digits? digit:cardinal|oh")

@@ -77,7 +77,8 @@ def floor(moment: datetime, unit: str) -> datetime:
         return datetime(year, month + 1, 1)
     if SECONDS[unit] > DAY:
         return day - timedelta(days=day.weekday())
-    return day + timedelta(seconds=(moment - day).seconds // SECONDS[unit] * SECONDS[unit])
+    seconds = (moment.replace(tzinfo=None) - day).seconds
+    return day + timedelta(seconds=seconds - seconds % SECONDS[unit])
 
 
 def containing(moment: datetime, unit: str, shift: int = 0) -> Period:

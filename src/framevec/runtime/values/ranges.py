@@ -118,7 +118,7 @@ def locate_range(range: Range, now: datetime) -> tuple[Period | None, Period | N
     if _precision(last) > _precision(first) or (
         last.month and _precision(last) == _precision(first)
     ):
-        end = locate(last, now)
+        end = locate(last, now, 1 if first.month not in (None, last.month) else 0)
         start = locate(first, end.start, -1)
     else:
         start = locate(first, now)

@@ -49,6 +49,8 @@ class TaggedText(NamedTuple):
         if not 0 < at < len(self.tokens):
             return False
         before, after = self.tokens[at - 1 : at + 1]
+        if before.is_figure and "measure" in self.context.language.phrases.get((after.word,), ()):
+            return False  # "5kg"
         letters = before.word[-1] + after.word[0]
         return before.end >= after.start and letters.isascii() and letters.isalnum()
 
@@ -61,21 +63,21 @@ def tag(text: str, context: Context, *, correct: bool = False) -> TaggedText:
 
 
 def value_of(item: Item, type: ValueType, now: datetime) -> Value | None:
-    """A reading as a value of a type, or None if it has none, as "Friday" has no time."""
-    try:
-        match item.symbol:
-            case "number" | "ordinal":
-                number = item.value.value if item.symbol == "ordinal" else tidy(item.value)
-                if type == "ordinal" and not (isinstance(number, int) and number > 0):
-                    return None
-                return Money(number) if type == "money" else number
-            case "money":
-                return item.value
-            case "length":
-                return item.value.as_timedelta()
-        return _temporal(item.value, type, now)
-    except (ArithmeticError, ValueError):  # No such day, or a number past all bounds.
-        return None
+    """A reading as a value of a type, or None if it has none, as "Friday" has no time.
+
+    Raises one of `IMPOSSIBLE` if the words name what does not exist, such as February 30.
+    """
+    match item.symbol:
+        case "number" | "ordinal":
+            number = item.value.value if item.symbol == "ordinal" else tidy(item.value)
+            if type == "ordinal" and not (isinstance(number, int) and number > 0):
+                return None
+            return Money(number) if type == "money" else number
+        case "money":
+            return item.value
+        case "length":
+            return item.value.as_timedelta()
+    return _temporal(item.value, type, now)
 
 
 def _bounds(found: Moment | Range, now: datetime) -> tuple[datetime | None, datetime | None, bool]:

@@ -145,6 +145,15 @@ def from_point(length: Length, direction: int, point: Moment, context: Context) 
     return Moment(period=one("minute" if point.clock else "second", moved))
 
 
+@rule("date", "relative_day direction:offset_before length")
+@rule("date", "length direction:offset_after relative_day")
+def from_near_day(
+    length: Length, direction: int, relative_day: int, context: Context
+) -> Moment | None:
+    """As in "a year ago today", "morgen in einer Woche"."""
+    return from_point(length, direction, near_day(relative_day, context), context)
+
+
 @rule("date", "unit direction:offset_from the? point", cost=2)
 def next_to_point(unit: str, direction: int, point: Moment, context: Context) -> Moment | None:
     """As in "the day before Easter", "the week after May 5"."""
@@ -233,14 +242,20 @@ def unit_around(unit: str, date: Moment, context: Context) -> Moment | None:
     return Moment(period=containing(day, unit))
 
 
+@rule("date", "decade")
+def decade_word(decade: int) -> Moment:
+    """As in "the eighties"."""
+    return Moment(period=containing(datetime(decade, 1, 1), "decade"))
+
+
 @rule("date", "whole decade_suffix")
-def decade(whole: Numeral, context: Context) -> Moment | None:
+def decade_number(whole: Numeral) -> Moment | None:
     """As in "the 1990s", "the 80s"."""
     year = whole.value + (0 if whole.value >= 100 else 1900 if whole.value >= 30 else 2000)
     if whole.value % 10 or len(whole.figures) not in (2, 4):
         return None
     doubt = Doubt.NONE if whole.value >= 100 else Doubt.NEEDS_CUE
-    return Moment(period=containing(datetime(year, 1, 1), "decade"), doubt=doubt)
+    return decade_word(year)._replace(doubt=doubt)
 
 
 @rule("date", "section _? whole:date|year", "whole:date section:section_after", cost=1)

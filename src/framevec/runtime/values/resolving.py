@@ -6,7 +6,7 @@ from datetime import datetime
 
 from framevec._util.errors import DataError
 from framevec.data.typed_values import Value, ValueType, checked_type
-from framevec.runtime.values.chart import Context, Item
+from framevec.runtime.values.chart import IMPOSSIBLE, Context, Item
 from framevec.runtime.values.now import checked_now
 from framevec.runtime.values.ranges import Range
 from framevec.runtime.values.readings import GOALS, TEMPORAL, tag, value_of
@@ -24,7 +24,7 @@ _SPACED_MINUS = re.compile(r"^\s*-\s+")
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d")
 PADDING = {"padding", "the", "of", "on", "in", "at", "for", "from", "about", "comma", "stop"}
 """Symbols of words that may stand around any value."""
-_NUMERALS = {"figure", "cardinal", "score", "scale", "nth", "nths", "nth_scale"}
+_NUMERALS = {"minus", "figure", "cardinal", "score", "scale", "nth", "nths", "nth_scale"}
 _CALENDAR = {"unit", "month", "weekday", "relative_day", "holiday", "day_part", "near_part"}
 _CALENDAR |= {"shift", "meridiem", "named_hour", "before", "after", "every", "not"}
 
@@ -55,10 +55,9 @@ def resolve(
     items = tagged.items(_GOALS[type])
     items.sort(key=lambda item: (item.start - item.end, not _is_of_type(item, type), item.cost))
     symbols = tagged.symbols()
-    for item in items:
-        fits = _is_alone(item, type, symbols)
-        if fits and (value := value_of(item, type, context.now)) is not None:
-            return value
+    values = (value_of(item, type, context.now) for item in items if _is_alone(item, type, symbols))
+    with suppress(*IMPOSSIBLE):  # No less likely reading takes the place of an impossible one.
+        return next((value for value in values if value is not None), None)
     return None
 
 
@@ -70,7 +69,7 @@ def _is_of_type(item: Item, type: ValueType) -> bool:
 def _is_alone(item: Item, type: ValueType, symbols: list[set[str]]) -> bool:
     """Whether the words around a reading leave its value as it is."""
     rest = symbols[: item.start] + symbols[item.end :]
-    rivals = _NUMERALS
+    rivals = _NUMERALS | {"weekday"}  # 星期五 is not five.
     if type in TEMPORAL:
         # An unknown word may belong to a date ("Eid 2027", "5 pm PST") if nothing parts them.
         beside = symbols[max(item.start - 1, 0) : item.start] + symbols[item.end : item.end + 1]
@@ -87,12 +86,12 @@ def _is_alone(item: Item, type: ValueType, symbols: list[set[str]]) -> bool:
         rivals = _NUMERALS | {"unit"}
     elif type == "ordinal" and item.symbol == "ordinal":
         rest = [word for word in rest if "pronoun" not in word]  # "the second one"
-    return all(rivals.isdisjoint(word) or "padding" in word for word in rest)
+    return all(rivals.isdisjoint(word) or word & PADDING for word in rest)
 
 
 def _timestamp(text: str, type: ValueType, now: datetime) -> Value | None:
     """An ISO 8601 timestamp, in the zone of `now` if both have one."""
-    with suppress(ValueError, OverflowError):
+    with suppress(*IMPOSSIBLE):
         moment = datetime.fromisoformat(text.strip())
         if now.tzinfo:
             moment = (

@@ -8,6 +8,7 @@ from framevec.runtime.values.numbers import Numeral
 from framevec.runtime.values.relative import near_day
 
 _IN_FIGURES = re.compile(r"(\d\d?)([:.]?)([0-5]\d)(?::([0-5]\d)(?:\.\d+)?)?")
+_YEAR = re.compile(r"(19|20)\d\d")
 
 
 def _at(hour: int, figures: str, doubt: Doubt) -> Moment | None:
@@ -53,7 +54,7 @@ def share_of_hour(hour_share: int) -> int:
     return hour_share
 
 
-@rule("clock", "figure")
+@rule("figure_clock", "figure")
 def in_figures(figure: str) -> Moment | None:
     """As in "18:30", "6.30", "0630"."""
     if not (found := _IN_FIGURES.fullmatch(figure)):
@@ -67,12 +68,24 @@ def in_figures(figure: str) -> Moment | None:
     return _moved(moment, offset, doubt, "second" if seconds else "minute")
 
 
-@rule("clock", "hour dash? whole minute_word?", cost=1)
+@rule("clock", "figure")
+def unlike_a_year(figure: str) -> Moment | None:
+    """Beside a date, "2030" is a year. It is a time only alone, or as in "at 2030"."""
+    return None if _YEAR.fullmatch(figure) else in_figures(figure)
+
+
+@rule("clock", "hour whole minute_word?", cost=1)
 def hour_and_minutes(hour: Moment, whole: Numeral) -> Moment | None:
     """As in "six thirty", "11 45", "7h05". "Six five" is no time."""
     if whole.value > 59 or (hour.doubt and whole.value < 10 and len(whole.figures) != 2):
         return None
     return _moved(hour, whole.value * 60, min(hour.doubt, Doubt.NEEDS_CUE))
+
+
+@rule("clock", "hour dash whole", cost=1)
+def hyphenated(hour: Moment, whole: Numeral) -> Moment | None:
+    """As in "five-thirty". In figures, "10-11" is a range."""
+    return None if whole.figures else hour_and_minutes(hour, whole)
 
 
 @rule("clock", "hour oh|and minutes", "hour minutes:hour_share", cost=2)
@@ -106,6 +119,19 @@ def minutes_to_the_hour(count: Numeral, hour: Moment) -> Moment | None:
     return _moved(hour, -count.value * 60, Doubt.NONE) if count.value < 60 else None
 
 
+@rule("clock", "count:whole side:minutes_side hour_prefix hour")
+def around_half_past(count: Numeral, side: int, hour_prefix: int, hour: Moment) -> Moment | None:
+    """As in "fünf vor halb acht"."""
+    return past_the_hour(hour_prefix + side * count.value, hour) if count.value < 15 else None
+
+
+@rule("clock", "same_time")
+def present_clock(context: Context) -> Moment:
+    """As in "this time tomorrow"."""
+    clock = Clock(context.now.hour, context.now.minute * 60, "minute", is_settled=True)
+    return Moment(clock=clock, doubt=Doubt.BARE_NUMBER)
+
+
 same("clock", "it:hour")
 
 
@@ -129,7 +155,7 @@ def with_letter(clock: Moment, meridiem: int) -> Moment | None:
     return time and time._replace(doubt=min(clock.doubt, Doubt.NEEDS_CUE))
 
 
-@rule("time", "at about? clock", "clock oclock|sharp")
+@rule("time", "at about? clock:clock|figure_clock", "clock:clock|figure_clock dash? oclock|sharp")
 @rule("time", "at about? clock:time", "clock:time sharp")
 def surely_a_time(clock: Moment) -> Moment | None:
     """As in "at 6", "7ish", "10.30 Uhr"."""
@@ -163,7 +189,7 @@ def in_part_of_day(time: Moment, part: Moment) -> Moment | None:
     return None if time.part else Moment(clock=time.clock, part=part.part)
 
 
-same("time", "it:part")
+same("time", "it:part", cost=1)
 
 
 # Dates with times
@@ -203,3 +229,4 @@ def day_and_time(day: Moment, time: Moment) -> Moment | None:
 
 same("moment", "it:date")
 same("point", "it:moment|time|day|year")
+same("point", "it:figure_clock", cost=3)

@@ -23,6 +23,7 @@ Meanings = dict[str, Any]
 _SILENT = ("-", ".", "'")  # Inside a phrase, as in "a.m." and "o'clock".
 _COMPOUND_PARTS = {"cardinal", "scale", "nth", "nths", "nth_scale", "nth_suffix", "and", "share"}
 _COMPOUND_PARTS |= {"nths_suffix", "unit", "weekday", "day_part", "section", "relative_day"}
+_CORRECTED = {"cardinal", "scale", "month", "weekday", "relative_day", "day_part", "unit"}
 _MAX_COMPOUND_LETTERS = 80
 _MIN_CORRECTED_LETTERS = 6
 
@@ -103,24 +104,31 @@ class Language:
         return parts
 
     def _corrected(self, word: str) -> str:
+        """The known word that `word` is with a letter dropped, added or swapped, or else `word`."""
         if len(word) > _MAX_COMPOUND_LETTERS:
             return word
-        return next((self._slips[key] for key in _deletions(word) if key in self._slips), word)
+        shorter = (known for known in _deletions(word) if self._slips.get(known) == known)
+        return self._slips.get(word) or next(shorter, word)
 
     @cached_property
     def _slips(self) -> dict[str, str]:
-        """The longer words, by what is left of them without a letter, as in SymSpell."""
-        kinds = {"cardinal", "scale", "month", "weekday", "relative_day", "day_part", "unit"}
-        return {
-            key: word
+        """The longer words, by themselves and by their forms with a letter dropped or swapped."""
+        words = [
+            word
             for (word, *rest), meanings in reversed(self.phrases.items())
-            if not rest and len(word) >= _MIN_CORRECTED_LETTERS and not kinds.isdisjoint(meanings)
-            for key in _deletions(word)
-        }
+            if not rest and len(word) >= _MIN_CORRECTED_LETTERS and _CORRECTED & meanings.keys()
+        ]
+        slips = {slip: word for word in words for slip in _deletions(word) + _swaps(word)}
+        return slips | {word: word for word in words}
 
 
 def _deletions(word: str) -> list[str]:
-    return [word[:at] + word[at + 1 :] for at in range(len(word), 0, -1)]
+    """The first letter stays: few people get it wrong, and "weighty" is not "eighty"."""
+    return [word[:at] + word[at + 1 :] for at in range(1, len(word))]
+
+
+def _swaps(word: str) -> list[str]:
+    return [word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(1, len(word) - 1)]
 
 
 def supports(language: str | None) -> bool:
