@@ -93,6 +93,23 @@ def test_parquet_keeps_its_types(cli, bot, bot_path, tmp_path, monkeypatch):
     assert framevec.index(bot, log, tmp_path / "index").lines == 3
 
 
+def test_tables_hold_every_field_of_a_parse(bot, write, tmp_path):
+    def filled(value):
+        if isinstance(value, dict):
+            return {key: filled(each) for key, each in value.items() if each is not None}
+        return [*map(filled, value)] if isinstance(value, list) else value
+
+    parse = bot.parse(TRIP).to_json()
+    del parse["ranking"], parse["familiarity"]
+    for name in ("out.csv", "out.parquet"):
+        framevec.parse_file(bot, write("log.txt", [TRIP]), tmp_path / name)
+    [row] = pq.read_table(tmp_path / "out.parquet").to_pylist()
+    assert {key: filled(row[key]) for key in parse} == filled(parse)
+    [row] = table_in(tmp_path / "out.csv")
+    assert json.loads(row["requests"]) == parse["requests"]
+    assert (float(row["frame_confidence"]), row["negated"]) == (parse["frame_confidence"], "false")
+
+
 def test_gzip_in_and_out(bot, tmp_path):
     (tmp_path / "log.txt.gz").write_bytes(gzip.compress(b"hello\n\nthanks\n"))
     framevec.parse_file(bot, tmp_path / "log.txt.gz", tmp_path / "out.jsonl.gz")

@@ -2,6 +2,7 @@ import json
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import faiss
@@ -60,10 +61,21 @@ def test_a_small_index_ranks_as_the_vectors_do(bot, lines, write, tmp_path):
     assert [hit.score for hit in hits] == sorted((hit.score for hit in hits), reverse=True)
     assert all(hit.frame == bot.parse(hit.text).frame for hit in hits)
     assert index.search("a hotel", plus=[Slot("city", "Lima")], k=1)[0].text.count("Lima") == 1
-    assert [entry.parse.text for entry in index] == texts
+    parses = [replace(parse, ranking=parse.ranking[:2]) for parse in bot.parse_many(texts)]
+    assert [entry.parse.to_json() for entry in index] == [parse.to_json() for parse in parses]
     for query, k in [(" ", 1), ("hotel", 0), (7, 1)]:
         with pytest.raises(DataError):
             index.search(query, k)
+
+
+def test_each_request_of_a_line_is_kept(bot, write, tmp_path, monkeypatch):
+    first, second = bot.parse("fly to Rome"), bot.parse("rain in Oslo")
+    other = replace(second.requests[0], negated=True, in_scope=False)
+    both = replace(first, requests=(*first.requests, other), ranking=first.ranking[:2])
+    monkeypatch.setattr(bot.pipeline, "parse_of", lambda _: both)
+    framevec.index(bot, write("log.txt", [both.text]), tmp_path / "index")
+    [entry] = framevec.open_index(tmp_path / "index", bot)
+    assert entry.parse == both and entry.parse.to_json() == both.to_json()
 
 
 def test_repeats_are_read_once(bot, lines, write, tmp_path, monkeypatch):
@@ -224,7 +236,7 @@ def test_bad_input_exits_2_and_leaves_nothing(cli, bot_path, write, tmp_path):
         (["index", bot_path, "-", "-o", index], "cannot be resumed"),
         (["index", bot_path, log, table, "-o", index], "t.csv:1: no column is named text"),
         (["index", bot_path, tmp_path, "-o", index], "Put the index elsewhere"),
-        (["index", bot_path, log, "-o", index, "--device", "gpu"], "Unknown device"),
+        (["index", bot_path, log, "-o", index, "--device", "gpu"], "gpu"),
         (["index", bot_path, log, "-o", tmp_path], "not a framevec index"),
         (["index", bot_path, log, "-o", bot_path], "holds 'model', not 'index'"),
         (["search", bot_path, "hi", "--in", index], "no such folder"),

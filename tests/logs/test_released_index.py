@@ -27,6 +27,7 @@ def test_it_gives_the_hits_that_it_gave_and_still_grows(path, write):
         for hit, old in zip(hits, expected, strict=True):
             assert {key: hit[key] for key in old} == old | {"score": hit["score"]}
             assert hit["score"] == pytest.approx(old["score"], abs=0.02)
+            assert 0 < hit["requests"][0]["frame_confidence"] <= hit["confidence"]
         framevec.index(model, write("more.txt", ["play some jazz music"]), path)
     assert index.search("play jazz", k=1)[0].intent == "play_music"
 

@@ -1,7 +1,7 @@
 """The `index` command."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -26,9 +26,16 @@ def index(
 ) -> None:
     """Make logs searchable. Run it again to go on after a stop, or to add lines."""
     model = framevec.load(model_path, "cpu" if ray else device)
-    options: dict[str, Any] = {"text_column": text_column, "ray": ray, "ray_device": device}
     with results_only(), progress_bars() as progress:
-        done = framevec.index(model, logs, output, progress=progress, **options)
+        done = framevec.index(
+            model,
+            logs,
+            output,
+            text_column=text_column,
+            ray=ray,
+            ray_device=device,
+            progress=progress,
+        )
     if as_json:
         print_json(vars(done))
     earlier = f", after {done.earlier:,} rows that it had already" if done.earlier else ""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,7 +17,6 @@ from framevec.data import DataError
 
 if TYPE_CHECKING:
     from framevec.formats.logs.rows import Log
-    from framevec.runtime.explanation import Extras
     from framevec.tasks.bulk.parse import Bulk
 
 PIPED_AT_ONCE = 512
@@ -63,36 +61,41 @@ def parse(
         return
 
     from framevec.formats.logs.opening import open_log
-    from framevec.tasks.bulk.backend import executor_of
-    from framevec.tasks.bulk.parse import Bulk
+    from framevec.tasks.bulk.parse import open_bulk
 
     if output:
-        options = {"text_column": text_column, "ray": ray, "ray_device": device, **extras._asdict()}
         with results_only(), progress_bars() as progress:
             rows, bad = framevec.parse_file(
-                model, input_path, output, force=force, progress=progress, **options
+                model,
+                input_path,
+                output,
+                text_column=text_column,
+                explain=explain,
+                nbest=nbest,
+                ray=ray,
+                ray_device=device,
+                force=force,
+                progress=progress,
             )
         tell(f"Wrote {rows:,} rows to {output}.")
     else:
-        Explained.of(extras, model.pipeline, model.pipeline.analyze("a"))  # Bad options fail here.
         log = open_log(input_path, text_column)
-        with results_only(), executor_of(model.pipeline, ray, device) as executor:
-            _print_rows(bulk := Bulk(executor), log, extras, as_json, is_local=ray is None)
+        with results_only(), open_bulk(model.pipeline, extras, ray, device) as bulk:
+            _print_rows(bulk, log, as_json, is_local=ray is None)
         bad = bulk.bad_rows.count
     if bad:
         raise typer.Exit(BAD_INPUT)
 
 
-def _print_rows(bulk: Bulk, log: Log, extras: Extras, as_json: bool, is_local: bool) -> None:
+def _print_rows(bulk: Bulk, log: Log, as_json: bool, is_local: bool) -> None:
     from framevec.formats.logs.answers import as_text, joined
-    from framevec.runtime.explanation import Explained
 
     at_once = None
     if is_local and str(log.path) == "-":
         at_once = 1 if sys.stdin.isatty() else PIPED_AT_ONCE
     if as_json:
-        for answered in bulk.records(log.rows(), extras, at_once):
+        for answered in bulk.records(log.rows(), at_once):
             out.file.write(as_text(joined(answered)) + "\n")
         return
-    for row, explained in bulk.each(partial(Explained.of, extras), log.rows(True), at_once):
+    for row, explained in bulk.explained(log.rows(texts_only=True), at_once):
         rendering.show_all(explained) if explained else rendering.show_fault(str(row.error))

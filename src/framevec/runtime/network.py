@@ -8,7 +8,6 @@ import numpy as np
 
 from framevec._util.errors import ModelError, unknown_name
 from framevec._util.onnx import onnxruntime
-from framevec._util.parallel import in_chunks as in_chunks
 from framevec.runtime.storage import ModelFiles
 from framevec.runtime.tokenizer import Window
 

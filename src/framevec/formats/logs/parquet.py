@@ -1,7 +1,7 @@
 """Logs in Parquet, a batch of rows at a time."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import chain, islice, repeat
 from pathlib import Path
@@ -20,11 +20,19 @@ from framevec.formats.syntax.columns import find_columns
 BATCH_ROWS = 8192
 _READ_BUFFER_BYTES = 2**20
 
+_OFFSETS = dict.fromkeys(("start", "end"), pa.int64())
 _SLOT = pa.struct(
     dict.fromkeys(("name", "value", "role", "group"), pa.string())
-    | {"start": pa.int64(), "end": pa.int64(), "confidence": pa.float64()}
+    | _OFFSETS
+    | {"confidence": pa.float64(), "resolved": pa.string()}
 )
-_ANSWER_TYPES = {"confidence": pa.float64(), "in_scope": pa.bool_(), "slots": pa.list_(_SLOT)}
+_REQUEST_TYPES = {
+    "intent": pa.string(),
+    "slots": pa.list_(_SLOT),
+    **dict.fromkeys(("confidence", "frame_confidence"), pa.float64()),
+    **dict.fromkeys(("in_scope", "negated"), pa.bool_()),
+}
+_ANSWER_TYPES = _REQUEST_TYPES | {"requests": pa.list_(pa.struct(_OFFSETS | _REQUEST_TYPES))}
 
 
 class ParquetLog(Log):
@@ -89,18 +97,20 @@ def write(answered: Iterator[Answered], shape: TableShape, file: BinaryIO) -> No
 
 
 def _array(values: tuple[Any, ...], kind: pa.DataType) -> pa.Array:
-    if kind == pa.string():
-        return pa.array([None if value is None else _encodable(value) for value in values], kind)
-    try:
-        return pa.array(values, kind)
-    except UnicodeEncodeError:
-        mended = [s and [slot | {"value": _encodable(slot["value"])} for slot in s] for s in values]
-        return pa.array(mended, kind)
+    return pa.array(map(_converter(kind), values), kind)
 
 
-def _encodable(value: Any) -> bytes:
-    """Half an emoji becomes one "?", which keeps the offsets."""
-    return as_text(value).encode(errors="replace")
+def _converter(kind: pa.DataType) -> Callable[[Any], Any]:
+    """Fits a value to a type: at any depth, what is to be a string becomes UTF-8 text or JSON."""
+    if pa.types.is_list(kind):
+        item = _converter(kind.value_type)
+        return lambda values: [*map(item, values)]
+    if pa.types.is_struct(kind):
+        parts = [(field.name, _converter(field.type)) for field in kind]
+        return lambda record: {name: convert(record.get(name)) for name, convert in parts}
+    if pa.types.is_string(kind):  # Half an emoji becomes one "?", which keeps the offsets.
+        return lambda value: None if value is None else as_text(value).encode(errors="replace")
+    return lambda value: value
 
 
 def _plain(column: pa.Array) -> list[Any]:

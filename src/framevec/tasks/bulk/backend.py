@@ -3,12 +3,13 @@
 from contextlib import AbstractContextManager, nullcontext
 
 from framevec._util.errors import require_extra
+from framevec.runtime.network import Device
 from framevec.runtime.pipeline import Pipeline
 from framevec.tasks.bulk.executors import Executor, LocalExecutor
 
 
 def executor_of(
-    pipeline: Pipeline, ray: str | None, ray_device: str = "cpu"
+    pipeline: Pipeline, ray: str | None, ray_device: Device = "cpu"
 ) -> AbstractContextManager[Executor]:
     """The executor on the Ray cluster at this address or, for None, on this machine."""
     if ray is None:

@@ -17,6 +17,7 @@ from framevec.formats.logs.opening import open_logs
 from framevec.formats.logs.rows import Log, Row
 from framevec.formats.reading import PathLike
 from framevec.runtime.model import Model
+from framevec.runtime.network import Device
 from framevec.runtime.search.index.records import Encoded
 from framevec.runtime.search.index.shards import update_shards
 from framevec.runtime.search.index.store import NewLine, Position, Store, index_folder
@@ -44,7 +45,7 @@ def index(
     *,
     text_column: str | None = None,
     ray: str | None = None,
-    ray_device: str = "cpu",
+    ray_device: Device = "cpu",
     progress: Progress = silent,
 ) -> Indexed:
     """Make an index of log files and folders in the folder `path`, or add to one.

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,6 +19,7 @@ from framevec.formats.logs.writing import check_format, is_table, needs_fields, 
 from framevec.formats.reading import PathLike
 from framevec.runtime.explanation import Explained, Extras
 from framevec.runtime.model import Model
+from framevec.runtime.network import Device
 from framevec.runtime.pipeline import Analysis, Pipeline
 from framevec.runtime.results import Parse
 from framevec.tasks.bulk.backend import executor_of
@@ -30,7 +31,10 @@ from framevec.tasks.bulk.executors import (
     batches_of,
 )
 
-TABLE_COLUMNS = ("intent", "confidence", "in_scope", "frame", "slots")
+TABLE_COLUMNS = (
+    *("intent", "confidence", "in_scope", "frame", "slots"),
+    *("frame_confidence", "negated", "requests"),
+)
 
 _PROGRESS_ROWS = 256
 
@@ -47,14 +51,26 @@ class Parsed(NamedTuple):
 class Bulk:
     """One pass over the rows of a log, which counts them and reports the bad ones."""
 
-    def __init__(self, executor: Executor, progress: Progress = silent) -> None:
-        self.executor, self.progress = executor, progress
+    def __init__(self, executor: Executor, extras: Extras, progress: Progress) -> None:
+        self.executor, self.extras, self.progress = executor, extras, progress
         self.rows, self.bad_rows = 0, BadRows()
 
-    def each(
-        self, describe: Describe[Result], rows: Iterable[Row], at_once: int | None = None
+    def explained(
+        self, rows: Iterable[Row], at_once: int | None = None
+    ) -> Iterator[tuple[Row, Explained | None]]:
+        """Every row with its parse and extras, or with None if it has an error."""
+        return self._each(partial(Explained.of, self.extras), rows, at_once)
+
+    def records(
+        self, rows: Iterable[Row], at_once: int | None = None, frames: bool = False
+    ) -> Results[Answered]:
+        """Every row with its parse as JSON, which is empty for a bad row. `frames` adds `frame`."""
+        for row, record in self._each(partial(_record, self.extras, frames), rows, at_once):
+            yield row, record or Parse(text=row.text).to_json()
+
+    def _each(
+        self, describe: Describe[Result], rows: Iterable[Row], at_once: int | None
     ) -> Iterator[tuple[Row, Result | None]]:
-        """Every row with its result, or with None if it has an error."""
         for batch in batches_of(rows, at_once or self.executor.batch_size):
             results = self.executor.map(describe, [row.text for row in batch if not row.error])
             for row in batch:
@@ -73,11 +89,15 @@ class Bulk:
         if not self.rows:
             logger.warning("The input has no rows.")
 
-    def records(
-        self, rows: Iterable[Row], extras: Extras, at_once: int | None = None, frames: bool = False
-    ) -> Results[Answered]:
-        for row, record in self.each(partial(_record, extras, frames), rows, at_once):
-            yield row, record or Parse(row.text, None, 0.0, False, (), (), 0.0).to_json()
+
+@contextmanager
+def open_bulk(
+    pipeline: Pipeline, extras: Extras, ray: str | None, device: Device, progress: Progress = silent
+) -> Iterator[Bulk]:
+    """Start a pass on this machine or on Ray. A bad option fails here, and not on every row."""
+    Explained.of(extras, pipeline, pipeline.analyze("a"))
+    with executor_of(pipeline, ray, device) as executor:
+        yield Bulk(executor, extras, progress)
 
 
 def parse_file(
@@ -89,24 +109,28 @@ def parse_file(
     explain: bool = False,
     nbest: int | None = None,
     ray: str | None = None,
-    ray_device: str = "cpu",
+    ray_device: Device = "cpu",
     force: bool = False,
     progress: Progress = silent,
 ) -> Parsed:
-    """Copy a log to `output` with a parse added to each row. A bad row gets an `error` instead."""
+    """Copy a log to `output` with a parse added to each row. A bad row gets an `error` instead.
+
+    `source` is a file or a folder. `output` ends in .jsonl, .csv, .tsv or .parquet. It needs
+    `force` if it exists and is not an unchanged earlier output. `ray` is a cluster's address.
+
+        rows, bad = framevec.parse_file(model, "calls.csv", "parsed.parquet")
+    """
     source, output, extras = Path(source), Path(output), Extras(explain, nbest)
     check_output(output, "parses", [source], force)
     check_format(output)
-    Explained.of(extras, model.pipeline, model.pipeline.analyze("a"))  # Bad options fail here.
     log = open_log(source, text_column)
     for each in log.logs if isinstance(log, FolderLog) else [log]:
         if isinstance(each, DataLog):
             logger.warning(f"Only the texts of {each.path} are kept in {output}.")
-    with executor_of(model.pipeline, ray, ray_device) as executor:
-        bulk = Bulk(executor, progress)
+    with open_bulk(model.pipeline, extras, ray, ray_device, progress) as bulk:
         rows = log.rows(texts_only=not needs_fields(output, log))
         with (
-            closing(bulk.records(rows, extras, frames=is_table(output))) as records,
+            closing(bulk.records(rows, frames=is_table(output))) as records,
             open_output(output, "parses", force=force) as file,
         ):
             write_answered(records, log, [*TABLE_COLUMNS, *extras.names], output, file)

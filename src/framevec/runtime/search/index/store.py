@@ -26,7 +26,7 @@ from framevec.runtime.results import Parse
 from framevec.runtime.search.index.layout import Layout
 from framevec.runtime.search.index.records import VECTOR, Encoded, parse_from
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _VECTORS = "vectors.f16"
 _COMPARED_LINES = 15
