@@ -1,5 +1,6 @@
 """Each measure on a case small enough to work out on paper."""
 
+from dataclasses import replace
 from itertools import accumulate
 
 import pytest
@@ -9,7 +10,7 @@ from seqeval.metrics import f1_score
 
 from framevec import Example, Span
 from framevec.data import Label
-from framevec.runtime.results import Parse
+from framevec.runtime.results import Parse, Request
 from framevec.tasks.comparison import compare
 from framevec.tasks.evaluation import metrics
 from framevec.tasks.evaluation.evaluate import Evaluation
@@ -114,3 +115,43 @@ def test_slot_f1_agrees_with_seqeval(pairs):
     assume(ours is not None)
     expected, found = ([*map(tags, side)] for side in zip(*pairs, strict=True))
     assert ours == pytest.approx(f1_score(expected, found, zero_division=0))
+
+
+def request(intent, *slots, negated=False):
+    confidences = {"confidence": 0.9, "frame_confidence": 0.5}
+    verdict = {"in_scope": not negated, "negated": negated}
+    return Request(start=0, end=40, intent=intent, slots=slots, **confidences, **verdict)
+
+
+def with_requests(expected, spans, *requests):
+    single = outcome(expected, requests[0].intent, spans=(spans, requests[0].slots))
+    return replace(single, parse=replace(single.parse, requests=requests))
+
+
+@pytest.mark.parametrize("joined", ["a+b", "b#a"])
+def test_a_joined_intent_is_right_by_its_name_or_by_its_requests(joined):
+    spans = one, two = city(0, 2), city(4, 6)
+    split = with_requests(joined, spans, request("a", one), request("b", two))
+    scores = Evaluation([split, outcome(joined, joined, spans=(spans, spans))], 0.5)
+    assert (scores.intent_accuracy, scores.exact_match, scores.slot_f1) == (1, 1, 1)
+    assert (list(scores.intents), scores.errors, split.frame_confidence) == ([joined], [], 0.25)
+    assert not with_requests(joined, spans, request("a", one), request("b")).exact
+    other = with_requests(joined, (), request("c"), request("a"))
+    assert Evaluation([other], 0.5).confusions == [(joined, "a+c", 1)]
+
+
+def test_an_error_shows_every_request_and_what_is_negated():
+    negated = with_requests("a+b", (), request("a"), request("b", negated=True))
+    surplus = with_requests("a", (), request("a"), request("b"))
+    scores = Evaluation([negated, surplus], 0.5)
+    assert scores.exact_match == 1
+    assert [error.answer for error in scores.errors] == ["a(); b(), negated", "a(); b()"]
+    assert scores.to_json()["errors"][0]["requests"][1]["negated"]
+
+
+def test_calibration_of_frames_and_over_all_traffic():
+    missed = outcome("a", "a", spans=((city(0, 2),), ()))
+    missed = replace(missed, parse=replace(missed.parse, frame_confidence=0.25))
+    scores = Evaluation([missed, outcome("oos", "a", 0.6)], 0.5)
+    assert (scores.calibration_error, scores.frame_calibration_error) == (0, 0.25)
+    assert scores.traffic_calibration_error == pytest.approx(0.3)

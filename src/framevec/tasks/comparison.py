@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from framevec.data import DataError, Example, Frame
+from framevec.data.renaming import joined_intents
 from framevec.runtime.intents import means_out_of_scope
 from framevec.tasks.evaluation.evaluate import Evaluation, matches, voted_right
 from framevec.tasks.evaluation.metrics import mcnemar
@@ -167,5 +168,7 @@ def _lost_intents(broke: list[Outcome], outcomes: list[Outcome]) -> list[str]:
     """Any retraining flips single examples, so an intent that the model has needs two to break."""
     recognised = {o.example.intent for o in outcomes if o.intent_right and not o.wrongly_refused}
     broken = Counter(outcome.example.intent for outcome in broke)
-    lost = {o.example.intent for o in broke if broken[o.example.intent] > 1 or not o.in_training[0]}
+    # A model needs no joined intent to answer its parts.
+    lacked = {o.example.intent for o in broke if not o.in_training[0]}
+    lost = {n for n in broken if broken[n] > 1 or (n in lacked and not joined_intents(n)[1:])}
     return sorted(name for name in lost - recognised if name and not means_out_of_scope(name))

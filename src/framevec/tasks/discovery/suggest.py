@@ -95,8 +95,9 @@ def suggest(
     """Label log lines with a model, and group those that belong to intents which it lacks.
 
     Texts that the model holds, or that are in `exclude`, are left out, whatever their case and
-    final punctuation. Any labels that the lines have are ignored. The order is that of greedy
-    facility location, weighted by doubt and frequency; groups come from label propagation.
+    final punctuation. So are negated lines and those with several requests. Any labels that the
+    lines have are ignored. The order is that of greedy facility location, weighted by doubt and
+    frequency; groups come from label propagation.
 
         found = framevec.suggest(model, ["order a pizza", "fly to Oslo"])
         framevec.write(found, "to-label.jsonl")
@@ -107,7 +108,11 @@ def suggest(
         lines = _stored(logs.checked(pipeline), known)
     else:
         lines = list(_parsed(pipeline, logs, known, progress))
-    if not lines:
+    # No one intent is the label of these, and as examples they would teach the wrong thing.
+    plain = [line for line in lines if not line.parse.negated and not line.parse.requests[1:]]
+    if skipped := len(lines) - len(plain):
+        log.info(f"Lines left out because they are negated or hold several requests: {skipped:,}.")
+    if not (lines := plain):
         return Suggestions([], [])
 
     embeddings, examples = np.stack([line.embedding for line in lines]), pipeline.embeddings()

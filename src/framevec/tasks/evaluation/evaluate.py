@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -88,12 +89,16 @@ class Evaluation:
     @property
     def summary(self) -> dict[str, float]:
         """The main scores that could be measured, by their names in words."""
-        scope = self.scope
+        scope, has_probes = self.scope, len(self._answerable) < len(self.outcomes)
         scores = {
             "intent accuracy": self.intent_accuracy,
             "slot F1": self.slot_f1,
             "exact match": self.exact_match,
             "calibration error": self.calibration_error,
+            "calibration error, all traffic": self.traffic_calibration_error
+            if has_probes
+            else None,
+            "frame calibration error": self.frame_calibration_error,
             "in scope, kept": scope["kept"],
             "out of scope, refused": scope["refused"],
             "out of scope, AUROC": scope["auroc"],
@@ -120,7 +125,7 @@ class Evaluation:
     @property
     def intents(self) -> dict[str, Scores]:
         """Precision, recall and F1 of each intent."""
-        pairs = ((o.example.intent, o.parse.intent) for o in self._with_intent)
+        pairs = ((o.example.intent, o.found_intent) for o in self._with_intent)
         return metrics.class_scores(
             ({(expected or "", 0)}, {(found, 0)} if found else set()) for expected, found in pairs
         )[1]
@@ -134,7 +139,7 @@ class Evaluation:
     def confusions(self) -> list[Confusion]:
         """Each pair of an intent and what it was taken for, commonest first."""
         wrong = [outcome for outcome in self._with_intent if not outcome.intent_right]
-        pairs = Counter((o.example.intent or "", o.parse.intent) for o in wrong)
+        pairs = Counter((o.example.intent or "", o.found_intent) for o in wrong)
         return [Confusion(*pair, times) for pair, times in pairs.most_common()]
 
     @property
@@ -166,9 +171,24 @@ class Evaluation:
     @property
     def calibration_error(self) -> float | None:
         """The expected calibration error of `confidence`, on the texts of `intent_accuracy`."""
-        confidences = [outcome.parse.confidence for outcome in self._with_intent]
-        right = [outcome.intent_right for outcome in self._with_intent]
-        return metrics.calibration_error(confidences, right) if right else None
+        return _calibration_error((o.parse.confidence, o.intent_right) for o in self._with_intent)
+
+    @property
+    def traffic_calibration_error(self) -> float | None:
+        """The same with out-of-scope texts, for which any in-scope intent is a wrong one."""
+
+        def is_right(o: Outcome) -> bool:
+            return means_out_of_scope(o.parse.intent) if o.is_probe else o.intent_right
+
+        labelled = (outcome for outcome in self.outcomes if outcome.example.intent is not None)
+        return _calibration_error((o.parse.confidence, is_right(o)) for o in labelled)
+
+    @property
+    def frame_calibration_error(self) -> float | None:
+        """The expected calibration error of `frame_confidence`, against exact match."""
+        if self.exact_match is None:
+            return None
+        return _calibration_error((o.frame_confidence, o.exact) for o in self._answerable)
 
     @property
     def scope(self) -> dict[str, float | None]:
@@ -204,6 +224,8 @@ class Evaluation:
             "exact_match": self.exact_match,
             "utterances": len(self.outcomes),
             "calibration_error": self.calibration_error,
+            "traffic_calibration_error": self.traffic_calibration_error,
+            "frame_calibration_error": self.frame_calibration_error,
             "threshold": self.threshold,
             "scope": self.scope,
             "trade_offs": [row._asdict() for row in self.trade_offs],
@@ -216,6 +238,11 @@ class Evaluation:
             "refusals_are_errors": True,
             "passed": [outcome.key for outcome in self.outcomes if outcome.right],
         }
+
+
+def _calibration_error(pairs: Iterable[tuple[float, bool]]) -> float | None:
+    columns = list(zip(*pairs, strict=True))
+    return metrics.calibration_error(*columns) if columns else None
 
 
 def matches(outcome: Outcome, neighbours: list[Meaning]) -> tuple[bool, bool, bool]:

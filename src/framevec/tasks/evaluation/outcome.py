@@ -1,6 +1,7 @@
 """What a model made of one labelled example."""
 
 import hashlib
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -10,9 +11,10 @@ import numpy as np
 
 from framevec._util.progress import Progress
 from framevec.data import DataError, Example, Frame, Label, Span
+from framevec.data.renaming import joined_intents
 from framevec.runtime.intents import means_out_of_scope
 from framevec.runtime.model import Model
-from framevec.runtime.results import Parse
+from framevec.runtime.results import Parse, Request
 from framevec.runtime.search.examples import top
 from framevec.tasks.evaluation.metrics import Items
 
@@ -43,14 +45,34 @@ class Outcome:
         return f"<Outcome {self.example.text!r}: expected {self.example.frame}, got {self.answer}>"
 
     @property
+    def _scored(self) -> Sequence[Parse | Request]:
+        """The parse, or its requests if the example joins intents and the parse has another name."""
+        parse, intent = self.parse, self.example.intent
+        is_split = parse.requests[1:] and parse.intent != intent and joined_intents(intent)[1:]
+        return parse.requests if is_split else [parse]
+
+    @property
+    def found_intent(self) -> str | None:
+        """The best guess. Several requests make one joined intent, in whatever order they come."""
+        if len(names := [each.intent for each in self._scored]) == 1:
+            return names[0]
+        is_right = set(names) == set(joined_intents(self.example.intent))
+        return self.example.intent if is_right else "+".join(sorted(set(map(str, names))))
+
+    @property
+    def frame_confidence(self) -> float:
+        """The model's probability that all which is scored is right."""
+        return math.prod(each.frame_confidence for each in self._scored)
+
+    @property
     def intent_right(self) -> bool:
-        return self.example.intent in (None, self.parse.intent)
+        return self.example.intent in (None, self.found_intent)
 
     @property
     def spans(self) -> tuple[Items, Items]:
         """The expected spans and the found ones."""
-        text = self.example.text
-        return placed(text, self.example.slots), placed(text, self.parse.slots)
+        text, found = self.example.text, [span for each in self._scored for span in each.slots]
+        return placed(text, self.example.slots), placed(text, found)
 
     @property
     def exact(self) -> bool:
@@ -60,19 +82,27 @@ class Outcome:
 
     @property
     def wrongly_refused(self) -> bool:
-        return not self.parse.in_scope and not means_out_of_scope(self.example.intent)
+        is_refused = not all(each.in_scope for each in self._scored)
+        return is_refused and not means_out_of_scope(self.example.intent)
 
     @property
     def right(self) -> bool:
         """Whether a bot would do right: refuse an out-of-scope text, and act exactly on another."""
         if means_out_of_scope(self.example.intent):
             return not self.parse.in_scope
-        return self.exact and not self.wrongly_refused
+        asked = {*joined_intents(self.example.intent), self.parse.intent}
+        has_surplus = any(r.in_scope and r.intent not in asked for r in self.parse.requests)
+        return self.exact and not self.wrongly_refused and not has_surplus
 
     @property
     def answer(self) -> str:
-        """The parse in words: its frame, and whether it was refused."""
-        return f"{self.parse.frame}{'' if self.parse.in_scope else ', refused'}"
+        """The parse in words: each request's frame, and whether it is negated or refused."""
+        return "; ".join(f"{each.frame}{remark_on(each)}" for each in self.requests)
+
+    @property
+    def requests(self) -> Sequence[Parse | Request]:
+        """The parse's requests if it has several, or else the parse itself."""
+        return self.parse.requests if self.parse.requests[1:] else [self.parse]
 
     @property
     def key(self) -> str:
@@ -87,8 +117,15 @@ class Outcome:
             "found": str(self.parse.frame),
             "confidence": self.parse.confidence,
             "in_scope": self.parse.in_scope,
+            "negated": self.parse.negated,
+            "requests": [request.to_json() for request in self.parse.requests],
             "source": source and source._asdict(),
         }
+
+
+def remark_on(answer: Parse | Request) -> str:
+    """Why a bot would not act on it, to follow its frame."""
+    return ", negated" if answer.negated else "" if answer.in_scope else ", refused"
 
 
 def key_of(text: str, frame: Frame) -> str:

@@ -12,7 +12,7 @@ from framevec._util.outputs import open_output
 from framevec.data import Span
 from framevec.tasks.evaluation.evaluate import MATCHES, Evaluation
 from framevec.tasks.evaluation.metrics import Scores
-from framevec.tasks.evaluation.outcome import Outcome
+from framevec.tasks.evaluation.outcome import Outcome, remark_on
 
 MATRIX_INTENTS = 40
 SHOWN_ERRORS = 1000
@@ -87,7 +87,7 @@ def _confused_pairs(evaluation: Evaluation) -> dict[_Pair, list[Outcome]]:
         (one, other): [] for one, other, _ in evaluation.confusions
     }
     for outcome in sorted(evaluation.outcomes, key=lambda outcome: -outcome.parse.confidence):
-        pairs.get((outcome.example.intent or "", outcome.parse.intent), []).append(outcome)
+        pairs.get((outcome.example.intent or "", outcome.found_intent), []).append(outcome)
     return pairs
 
 
@@ -101,7 +101,7 @@ def _pairs(pairs: Mapping[_Pair, list[Outcome]]) -> str:
 
 
 def _matrix(evaluation: Evaluation, pairs: list[_Pair]) -> str:
-    counts = Counter((o.example.intent, o.parse.intent) for o in evaluation.outcomes)
+    counts = Counter((o.example.intent, o.found_intent) for o in evaluation.outcomes)
     intents = evaluation.intents
     by_need = dict.fromkeys([*(name for pair in pairs for name in pair if name), *intents])
     names = sorted([*by_need][:MATRIX_INTENTS])
@@ -184,11 +184,7 @@ def _utterances(outcomes: Sequence[Outcome], limit: int) -> str:
     rows = [
         (
             _marked(o.example.text, o.example.intent, o.example.slots),
-            _marked(
-                o.parse.text,
-                f"{o.parse.intent or ''}{'' if o.parse.in_scope else ', refused'}",
-                o.parse.slots,
-            ),
+            _found(o),
             o.parse.confidence,
             o.example.source,
         )
@@ -196,6 +192,12 @@ def _utterances(outcomes: Sequence[Outcome], limit: int) -> str:
     ]
     table = _table(["expected", "found", "confidence", "source"], rows)
     return _left_out(len(rows), len(outcomes), "errors") + table
+
+
+def _found(outcome: Outcome) -> _Html:
+    intents = "; ".join(f"{each.intent or ''}{remark_on(each)}" for each in outcome.requests)
+    spans = [span for each in outcome.requests for span in each.slots]
+    return _marked(outcome.parse.text, intents, spans)
 
 
 def _marked(text: str, intent: str | None, spans: Sequence[Span]) -> _Html:
