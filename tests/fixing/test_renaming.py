@@ -116,3 +116,14 @@ def test_the_command_changes_nothing_by_mistake(cli, project, arguments, code, m
 )
 def test_joined_intents(name, renamed):
     assert Renaming("a", "b").intent(name) == renamed
+
+
+def test_a_model_and_its_baseline_follow_the_data(cli, project, bot):
+    bot.save("bot")
+    project.write("test.csv", "text,intent\nwill it rain in [Oslo](city),weather\nhello,greet\n")
+    Path("old.json").write_text(cli("eval", "bot", "test.csv", "--json").out)
+    for change in ["weather", "forecast"], ["city", "place", "--slot"], ["greet", "thank"]:
+        assert cli("rename", *change, "test.csv", "--model", "bot", "--yes").code == 0
+    assert str(framevec.load("bot").parse("will it rain in Oslo").frame) == "forecast(place=Oslo)"
+    [scores] = cli("eval", "bot", "test.csv", "--baseline", "old.json", "--json").records
+    assert (scores["exact_match"], scores["new"], scores["regression"]) == (1, 0, False)

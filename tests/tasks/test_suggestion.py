@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -59,6 +61,19 @@ def test_a_topic_is_found_although_none_of_it_is_refused(bot):
 def test_refused_lines_take_the_bots_own_fallback_intent(bot):
     bot.add([Example("asdf qwer", "nlu_fallback")])
     assert [each.intent for each in framevec.suggest(bot, LOGS[-1:])] == ["nlu_fallback"]
+
+
+def test_negated_lines_and_those_with_several_requests_are_left_out(bot, monkeypatch):
+    describe = suggestion._describe
+
+    def marking(pipeline, analysis):
+        parse, embedding = describe(pipeline, analysis)
+        requests = parse.requests * (2 if "music" in parse.text else 1)
+        return replace(parse, negated="pizza" in parse.text, requests=requests), embedding
+
+    monkeypatch.setattr(suggestion, "_describe", marking)
+    found = framevec.suggest(bot, LOGS)
+    assert ({each.text for each in found}, found.groups) == ({HOTEL, LOGS[-1]}, [])
 
 
 def test_logs_may_be_a_table_and_must_be_texts(bot):

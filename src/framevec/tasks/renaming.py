@@ -105,7 +105,7 @@ def rename(
         for path in {path.resolve(): path for path in editable}.values()
     ]
     if loaded and renaming.old in in_model:
-        loaded.rename(renaming.old, renaming.new, slot=slot)  # type: ignore[attr-defined]
+        loaded.rename(renaming.old, renaming.new, slot=slot)
     decided = Decisions(Path(decisions)) if decisions else None
     renamed = Renamed(
         diffs={str(each.path): diff for each in revisions if (diff := each.diff())},

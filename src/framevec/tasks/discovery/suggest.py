@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from framevec._util.progress import Progress, silent
-from framevec.data import DataError, Example
+from framevec.data import DataError, Example, Span
 from framevec.data.text import fold
 from framevec.formats.in_memory import Texts, texts_of
 from framevec.runtime.intents import means_out_of_scope
@@ -132,10 +132,13 @@ def suggest(
         example, times, parse, _ = lines[row]
         group, typicality = proposed.get(row, (None, None)) if model.intents else (None, None)
         is_as_read = not model.intents or (parse.in_scope and not group)
+        spans = pipeline.known(parse.slots) if is_as_read else []
         return Suggestion(
             text=example.text,
             intent=parse.intent if is_as_read else group or fallback,
-            slots=tuple(replace(span, confidence=None) for span in parse.slots if is_as_read),
+            slots=tuple(
+                Span(s.name, s.value, s.role, s.group, start=s.start, end=s.end) for s in spans
+            ),
             source=example.source,
             language=example.language,
             confidence=parse.confidence if is_as_read else _chance_of_no_known_intent(parse),

@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -46,7 +46,7 @@ class Outcome:
 
     @property
     def _scored(self) -> Sequence[Parse | Request]:
-        """The parse, or its requests if the example joins intents and the parse has another name."""
+        """The parse, or its requests if the example joins intents and the parse does not."""
         parse, intent = self.parse, self.example.intent
         is_split = parse.requests[1:] and parse.intent != intent and joined_intents(intent)[1:]
         return parse.requests if is_split else [parse]
@@ -149,6 +149,10 @@ def outcomes_of(model: Model, examples: Sequence[Example], progress: Progress) -
     meanings = [(example.intent, example.frame.pattern) for example in store]
     joint, (intents, patterns) = set(meanings), map(set, zip(*meanings, strict=True))
 
+    # Lookups, regexes and types find entities that nobody need have labelled.
+    labelled = {label.name for label in model.slots}
+    labelled |= {span.name for example in examples for span in example.slots}
+
     def frame_vector(frame: Frame) -> np.ndarray:
         # A name that the model lacks is left out, so that the rest of the frame can still match.
         slots = pipeline.known(frame.slots)
@@ -169,7 +173,7 @@ def outcomes_of(model: Model, examples: Sequence[Example], progress: Progress) -
             intent, pattern = example.intent, example.frame.pattern
             yield Outcome(
                 example=example,
-                parse=pipeline.parse_of(analysis),
+                parse=_with_slots_named(pipeline.parse_of(analysis), labelled),
                 has_spans=model.finds_spans,
                 is_probe=means_out_of_scope(intent) and intent not in intents,
                 near_text=nearest(to_text, example.text),
@@ -177,3 +181,11 @@ def outcomes_of(model: Model, examples: Sequence[Example], progress: Progress) -
                 in_training=(intent in intents, pattern in patterns, (intent, pattern) in joint),
             )
             progress("Evaluating", done, len(examples))
+
+
+def _with_slots_named(parse: Parse, names: set[str]) -> Parse:
+    def kept(answer: Parse | Request) -> tuple[Span, ...]:
+        return tuple(span for span in answer.slots if span.name in names)
+
+    requests = tuple(replace(request, slots=kept(request)) for request in parse.requests)
+    return replace(parse, slots=kept(parse), requests=requests)
