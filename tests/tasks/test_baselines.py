@@ -2,11 +2,10 @@
 
 import json
 import re
-from dataclasses import replace
 
 import pytest
 
-from framevec import Example, Span
+from framevec import Example, Parse, Span
 from framevec.tasks.comparison import changes_since
 from framevec.tasks.evaluation import report
 from framevec.tasks.evaluation.evaluate import Evaluation
@@ -14,14 +13,12 @@ from framevec.tasks.evaluation.outcome import Outcome
 
 
 @pytest.fixture
-def scored(bot):
+def scored():
     """An evaluation from rows of a text, its intent, the intent found, and its familiarity."""
-    template = bot.parse("hello")
 
     def outcome(text, expected, found, familiarity=0.9, slot=None, is_known=True):
         spans = (Span(slot, text[:1], start=0, end=1),) if slot else ()
-        answer = {"intent": found, "in_scope": familiarity > 0.5, "familiarity": familiarity}
-        parse = replace(template, text=text, slots=spans, **answer)
+        parse = Parse(text, found, 0.9, familiarity > 0.5, spans, familiarity=familiarity)
         near, known = [(found, ())], (is_known,) * 3
         example = Example(text, expected, spans)
         return Outcome(example, parse, True, expected == "oos", near, near, known)

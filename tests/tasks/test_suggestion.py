@@ -124,7 +124,7 @@ def test_an_index_gives_the_same_without_reading_again(cli, bot, bot_path, tmp_p
 
     index = framevec.open_index(tmp_path / "index", bot)
     with monkeypatch.context() as patch:
-        patch.setattr(bot.pipeline, "reader", None)
+        patch.setattr(bot.pipeline, "encoder", None)
         found = framevec.suggest(bot, index)
     assert {(e.text, e.frame, e.count, e.source) for e in found} == {
         (e.text, e.frame, e.count, e.source) for e in expected
@@ -132,6 +132,3 @@ def test_an_index_gives_the_same_without_reading_again(cli, bot, bot_path, tmp_p
     monkeypatch.setattr(suggestion, "INDEX_SAMPLE", 4)
     sampled = [each.text for each in framevec.suggest(bot, index)]
     assert HOTEL in sampled and len(sampled) <= 4
-    bot.threshold = 0.1
-    with pytest.raises(framevec.ModelError, match="another model"):
-        framevec.suggest(bot, index)

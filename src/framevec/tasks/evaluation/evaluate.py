@@ -242,7 +242,7 @@ class Evaluation:
 
 def _calibration_error(pairs: Iterable[tuple[float, bool]]) -> float | None:
     columns = list(zip(*pairs, strict=True))
-    return metrics.calibration_error(*columns) if columns else None
+    return metrics.calibration_error(columns[0], columns[1]) if columns else None
 
 
 def matches(outcome: Outcome, neighbours: list[Meaning]) -> tuple[bool, bool, bool]:

@@ -91,7 +91,7 @@ class Outcome:
         if means_out_of_scope(self.example.intent):
             return not self.parse.in_scope
         asked = {*joined_intents(self.example.intent), self.parse.intent}
-        has_surplus = any(r.in_scope and r.intent not in asked for r in self.parse.requests)
+        has_surplus = any(r.in_scope and r.intent not in asked for r in self.requests)
         return self.exact and not self.wrongly_refused and not has_surplus
 
     @property
