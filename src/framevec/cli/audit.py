@@ -26,6 +26,7 @@ from framevec.cli.options import (
 )
 from framevec.cli.output import print_json, print_table, progress_bars, tell, warn
 from framevec.data import DataError, Example
+from framevec.learn.config import Effort
 
 SHOWN_FINDINGS = 30
 SHOWN_GROUPS = 30
@@ -43,8 +44,8 @@ def audit(
     decisions: DecisionsPath = DECISIONS,
     seed: Seed = 0,
     effort: Annotated[
-        str | None,
-        typer.Option(metavar="quick|normal|best", help="By default quick on large data."),
+        Effort | None,
+        typer.Option(help="By default quick on large data."),
     ] = None,
     text_reader: TextReader = None,
     text_column: TextColumn = None,
@@ -56,13 +57,16 @@ def audit(
     """List likely wrong labels, conflicts, repeats, overlaps and leaks."""
     from framevec.tasks.auditing.decisions import Decisions
     from framevec.tasks.auditing.findings import write_findings
+    from framevec.tasks.training import TrainOptions
 
     if output:
         check_output(output, "findings", [*data, decisions], force)
     decided = Decisions(decisions)
     dismissed = decided.dismissed()
     dataset = read_data(data, text_column, intent_column, language)
-    options = {"seed": seed, "effort": effort, "text_reader": text_reader}
+    options: TrainOptions = {"seed": seed, "text_reader": text_reader}
+    if effort:
+        options["effort"] = effort
     with progress_bars() as progress:
         findings = framevec.audit(dataset, dismissed=dismissed, progress=progress, **options)
     if output:

@@ -97,9 +97,16 @@ def evaluate(
         if model:
             evaluation = framevec.evaluate(model, dataset, progress=progress)
         else:
-            readers = {"text_reader": text_reader, "frame_reader": frame_reader}
-            options = {"seed": seed, "effort": effort, "recipe": recipe} | readers
-            evaluation = framevec.cross_validate(dataset, folds or 0, progress=progress, **options)
+            evaluation = framevec.cross_validate(
+                dataset,
+                folds or 0,
+                progress=progress,
+                seed=seed,
+                effort=effort,
+                recipe=recipe,
+                text_reader=text_reader,
+                frame_reader=frame_reader,
+            )
     differences = compare(evaluation, framevec.evaluate(other, dataset)) if other else {}
     changes = changes_since(baseline, evaluation, max_broken=max_broken) if baseline else None
     if report:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Unpack
 
 from framevec._util.progress import Progress, silent
 from framevec.data import DataError, Example
@@ -12,6 +12,7 @@ from framevec.tasks.auditing.findings import Finding
 from framevec.tasks.auditing.label_errors import LabelErrorDetector
 from framevec.tasks.auditing.repeats import copies, findings_among
 from framevec.tasks.evaluation.cross_validation import held_out_models
+from framevec.tasks.training import TrainOptions
 
 FOLDS = 3
 LARGE = 2000
@@ -21,7 +22,11 @@ MIN_OVERLAP_SHARE, MIN_OVERLAP = 0.15, 4
 
 
 def audit(
-    data: Data, *, dismissed: Collection[str] = (), progress: Progress = silent, **options: Any
+    data: Data,
+    *,
+    dismissed: Collection[str] = (),
+    progress: Progress = silent,
+    **options: Unpack[TrainOptions],
 ) -> list[Finding]:
     """Return the likely faults in labelled data, the likeliest first.
 
@@ -39,7 +44,7 @@ def audit(
     options["effort"] = options.get("effort") or ("quick" if len(examples) > LARGE else "normal")
     # Test rows are audited too. No model that is trained here outlives the audit.
     judged = [replace(example, split=None) for example in examples]
-    for model, held_out in held_out_models(dataset, judged, FOLDS, progress, **options):
+    for model, held_out in held_out_models(dataset, judged, FOLDS, progress, options):
         analysis = model.pipeline.analyze_many(example.text for example in held_out)
         for found in map(LabelErrorDetector(model.pipeline), held_out, analysis):
             findings += found

@@ -1,9 +1,9 @@
-"""Models that have not seen the examples which they are asked about."""
+"""Stratified k-fold cross-validation, with the repeats of a text kept in one fold."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
-from typing import Any
+from typing import Unpack
 
 from framevec._util.progress import Progress, silent
 from framevec.data import DataError, Dataset, Example
@@ -12,7 +12,7 @@ from framevec.formats.in_memory import Data, as_dataset
 from framevec.runtime.model import Model
 from framevec.tasks.evaluation.evaluate import Evaluation
 from framevec.tasks.evaluation.outcome import Outcome, outcomes_of
-from framevec.tasks.training import train
+from framevec.tasks.training import TrainOptions, train
 
 
 def split(examples: Sequence[Example], count: int, seed: int = 0) -> list[list[Example]]:
@@ -31,7 +31,11 @@ def split(examples: Sequence[Example], count: int, seed: int = 0) -> list[list[E
 
 
 def held_out_models(
-    dataset: Dataset, examples: Sequence[Example], count: int, progress: Progress, **options: Any
+    dataset: Dataset,
+    examples: Sequence[Example],
+    count: int,
+    progress: Progress,
+    options: TrainOptions,
 ) -> Iterator[tuple[Model, list[Example]]]:
     """For each fold of the examples, a model trained on the other folds, and the fold."""
     folds = split(examples, count, options.get("seed", 0))
@@ -45,14 +49,17 @@ def held_out_models(
 
 
 def cross_validate(
-    data: Data, folds: int = 5, *, progress: Progress = silent, **options: Any
+    data: Data, folds: int = 5, *, progress: Progress = silent, **options: Unpack[TrainOptions]
 ) -> Evaluation:
-    """Score each example with a model trained on the other folds. `options` go to `train`."""
+    """Score each example with a model trained on the other folds. `options` go to `train`.
+
+    print(framevec.cross_validate(framevec.read("data/"), folds=5, effort="quick"))
+    """
     dataset = as_dataset(data)
     outcomes: list[Outcome] = []
     thresholds = []
     examples = dataset.for_training()
-    for model, held_out in held_out_models(dataset, examples, folds, progress, **options):
+    for model, held_out in held_out_models(dataset, examples, folds, progress, options):
         outcomes += outcomes_of(model, held_out, silent)
         thresholds.append(model.threshold)
     return Evaluation(outcomes, sum(thresholds) / folds)
