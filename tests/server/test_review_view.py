@@ -255,6 +255,8 @@ def test_a_group_is_named_and_accepted_in_one_step_that_can_be_undone(review, de
             expect(page.locator(".checklist li")).to_have_count(4)
             assert not decisions.all()
 
+    expect(page.locator(".batch strong")).to_have_text("0 of 1 selected")
+    page.get_by_label("pin a note").check()
     page.get_by_role("button", name="Dismiss").click()
     expect(page.locator(".item")).to_contain_text("All of this group is decided")
     page.get_by_role("button", name="Undo").click()

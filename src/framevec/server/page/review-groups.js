@@ -20,7 +20,7 @@ export function groupsPane(shared, review) {
     return groups.filter((group) => words(group).includes(wanted));
   };
 
-  async function open(intent) {
+  async function open(intent, isTicked = true) {
     const { items } = await ask(`ui/group?${new URLSearchParams({ intent })}`);
     const group = groups.find((each) => each.intent === intent);
     const deciding = (accepts) => async (ticked, name) => {
@@ -30,10 +30,13 @@ export function groupsPane(shared, review) {
         pane: "groups",
         place: intent,
       }));
-      review.inTurn(() => load(intent).then(() => review.report(step.summary)));
+      review.inTurn(async () => {
+        await load(intent, ticked.length === items.length); // Strays stay unticked.
+        review.report(step.summary);
+      });
     };
     current = intent;
-    form = items.length > 0 && checklist(items.map((item) => ({ ...item, isTicked: true })), {
+    form = items.length > 0 && checklist(items.map((item) => ({ ...item, isTicked })), {
       intent: group.accepted_as[0] ?? intent,
       intents: namesFor(shared.model).intents,
       describe: (item) => [utterance(item), item.count > 1 && h("span.figure", `×${formatted(item.count)}`)],
@@ -50,13 +53,13 @@ export function groupsPane(shared, review) {
   }
 
   /** Without `intent`, the open group stays as it is, with its ticks and its name. */
-  async function load(intent) {
+  async function load(intent, isTicked) {
     ({ groups } = await ask("ui/groups"));
     const find = (name) => groups.find((group) => group.intent === name);
     const kept = !intent && form && find(current)?.open;
     const group = find(intent ?? current) ?? groups.find((each) => each.open) ?? groups[0];
     if (!group) fill(card, h("p.quiet", "The suggestions propose no intents."));
-    else if (!kept) await open(group.intent);
+    else if (!kept) await open(group.intent, isTicked);
   }
 
   function draw() {
