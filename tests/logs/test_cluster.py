@@ -1,5 +1,6 @@
 """A real Ray cluster of two nodes, on loopback."""
 
+import json
 import os
 import socket
 import subprocess
@@ -9,6 +10,7 @@ import pytest
 
 import framevec
 from benchmarks.local_cluster import two_nodes
+from framevec.data import Dataset, Dictionary
 
 # Small shares make several tasks and rounds out of few lines.
 SMALL_SHARES = """
@@ -41,13 +43,24 @@ def run_losing_a_worker(cluster, *arguments):
     return subprocess.CompletedProcess(command, job.returncode, out, err)
 
 
-def test_parse_equals_one_process_though_a_worker_dies(cluster, cli, bot_path, lines, write):
+def test_parse_equals_one_process_though_a_worker_dies(cluster, cli, bot, lines, write, tmp_path):
+    bot.add(Dataset(dictionary=Dictionary(regexes={"city": [r"([a-zA-Z]+ ?)+\d{5}"]})))
+    bot.save(bot_path := tmp_path / "bot")
     rows = [f'{{"id": {at}, "text": "{line}"}}' for at, line in enumerate(lines[:600])]
-    log = write("log.jsonl", [*rows, "broken", r'{"text": "half an emoji \ud83d"}'])
+    log = write(
+        "log.jsonl",
+        [
+            json.dumps({"text": "word " * 7600}),
+            *rows,
+            "broken",
+            r'{"text": "half an emoji \ud83d"}',
+        ],
+    )
     arguments = "parse", bot_path, "--input", log, "--json"
     run = run_losing_a_worker(cluster, *arguments)
     assert run.stdout == cli(*arguments).out, run.stderr
-    assert (run.returncode, run.stdout.count("\n")) == (2, 602)
+    assert (run.returncode, run.stdout.count("\n")) == (2, 603)
+    assert "log.jsonl:1: The regex" in run.stderr
 
 
 def test_index_equals_one_process_though_a_worker_dies(
