@@ -6,16 +6,32 @@ import pytest
 import framevec
 from framevec import Span
 from framevec.runtime.results import Hit
-from framevec.tasks.auditing.decisions import Decisions
+from framevec.tasks.auditing.decisions import Decisions, acceptance, dismissal
 from framevec.tasks.auditing.findings import Finding
 from framevec.tasks.auditing.fix import fix
+
+
+class Deciding(Decisions):
+    """Takes findings, or items as the review has them."""
+
+    def accept(self, *items):
+        self._decide(items, acceptance)
+
+    def dismiss(self, *items):
+        self._decide(items, lambda copies: dismissal(copies[0]))
+
+    def _decide(self, items, record_of):
+        copies = {}
+        for item in (each.to_json() if isinstance(each, Finding) else each for each in items):
+            copies.setdefault(item["id"], []).append(item)
+        self.update({key: record_of(same) for key, same in copies.items()})
 
 
 class Project:
     """A folder with a data file, whose findings are made up and accepted as a test asks."""
 
     def __init__(self):
-        self.decisions = Decisions("framevec-decisions.jsonl")
+        self.decisions = Deciding("framevec-decisions.jsonl")
 
     def write(self, name, text, **columns):
         """Write the data file, and read it as an audit would."""

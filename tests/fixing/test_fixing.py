@@ -302,7 +302,7 @@ def test_exactly_the_accepted_changes_are_made(name, plans):
                 findings.append(Finding("slot", example, 1, "", fate if fate == "delete" else new))
             if fate != "delete":
                 expected.append(example if fate == "keep" else new)
-        decisions.accept(*findings)
+        decisions.update({each.id: acceptance([each.to_json()]) for each in findings})
         assert fix(decisions.path).refusals == []
         assert {each.text: each.to_json() for each in framevec.read(path)} == {
             each.text: each.to_json() for each in expected

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -142,11 +141,11 @@ def _yaml_files(paths: list[Path]) -> list[Path]:
     found = [
         Path(each.name) for path in filter(Path.is_dir, paths) for each in listing.in_folder(path)
     ]
-    return [path for path in [*paths, *found] if path.suffix.lower() in YAML_SUFFIXES]
+    return [
+        path for path in [*paths, *found] if path.suffix.lower() in YAML_SUFFIXES and path.is_file()
+    ]
 
 
 def _mentions(path: Path, name: str) -> bool:
-    with suppress(OSError):
-        content = path.read_text("utf-8", "replace")
-        return bool(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", content))
-    return False
+    content = path.read_text("utf-8", "replace")
+    return bool(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", content))

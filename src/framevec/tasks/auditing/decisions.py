@@ -78,16 +78,6 @@ class Decisions:
         )
         return [edit for record in accepted for edit in _edits(record)]
 
-    def accept(self, *items: Finding | Json) -> None:
-        """Accept items as they are proposed. Give all copies of an example in one call."""
-        copies: dict[str, list[Json]] = {}
-        for item in map(_json, items):
-            copies.setdefault(item["id"], []).append(item)
-        self.update({key: acceptance(same) for key, same in copies.items()})
-
-    def dismiss(self, *items: Finding | Json) -> None:
-        self.update({item["id"]: dismissal(item) for item in map(_json, items)})
-
     def update(self, changes: Changes, expected: Changes | None = None) -> Changes:
         """Save all of these changes in one write, or none, and return the records they replace.
 
@@ -179,7 +169,8 @@ class Decisions:
 def acceptance(copies: Sequence[Json], labels: Example | None = None) -> Json:
     """The record that accepts an item at all its places: as proposed, or with other `labels`."""
     first = copies[0]
-    record = _decided(first, "accept", "intent", "slots", "source", "suggestion")
+    record = dismissal(first) | {"decision": "accept"}
+    record |= {name: first.get(name) for name in ("intent", "slots", "source", "suggestion")}
     if labels:
         in_order = replace(labels, slots=tuple(sorted(labels.slots, key=lambda span: span.start)))
         action = "add" if first["kind"] == "label" else "relabel"
@@ -194,16 +185,7 @@ def acceptance(copies: Sequence[Json], labels: Example | None = None) -> Json:
 
 def dismissal(item: Json) -> Json:
     """The record that keeps an item out of later audits and suggestions."""
-    return _decided(item, "dismiss")
-
-
-def _decided(item: Json, state: State, *kept: str) -> Json:
-    fields = {name: item.get(name) for name in ("kind", "text", *kept)}
-    return {"id": item["id"], "decision": state} | fields
-
-
-def _json(item: Finding | Json) -> Json:
-    return item.to_json() if isinstance(item, Finding) else item
+    return {"id": item["id"], "decision": "dismiss", "kind": item["kind"], "text": item["text"]}
 
 
 def _edits(record: Record) -> list[Edit]:

@@ -22,6 +22,10 @@ MATCHES = ("intent", "slots", "joint")
 HIT_RANKS = (1, 5)
 VOTERS = (1, 3, 5, 10, 40)
 THRESHOLDS = (0.0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+_PLAIN_FIELDS = (
+    *("intent_accuracy", "slot_f1", "exact_match", "threshold", "scope", "search", "votes"),
+    *("calibration_error", "traffic_calibration_error", "frame_calibration_error"),
+)
 
 
 class Confusion(NamedTuple):
@@ -218,19 +222,9 @@ class Evaluation:
 
     def to_json(self) -> dict[str, Any]:
         """What `eval --json` prints, which is also a baseline for later runs."""
-        return {
-            "intent_accuracy": self.intent_accuracy,
-            "slot_f1": self.slot_f1,
-            "exact_match": self.exact_match,
+        return {name: getattr(self, name) for name in _PLAIN_FIELDS} | {
             "utterances": len(self.outcomes),
-            "calibration_error": self.calibration_error,
-            "traffic_calibration_error": self.traffic_calibration_error,
-            "frame_calibration_error": self.frame_calibration_error,
-            "threshold": self.threshold,
-            "scope": self.scope,
             "trade_offs": [row._asdict() for row in self.trade_offs],
-            "search": self.search,
-            "votes": self.votes,
             "intents": {name: scores._asdict() for name, scores in self.intents.items()},
             "slots": {name: scores._asdict() for name, scores in self.slots.items()},
             "confusions": [confusion._asdict() for confusion in self.confusions],
