@@ -83,29 +83,34 @@ def rename(
     paths = [Path(path) for path in ([data] if isinstance(data, str | PathLike) else data)]
     if not paths and model is None:
         raise DataError("Give the data files to rename it in, a model, or both.")
-    dataset = read(paths, text_column=text_column, intent_column=intent_column) if paths else None
+    columns = {"text_column": text_column, "intent_column": intent_column}
+    dataset = read(paths, **columns) if paths else Dataset()
     loaded = load(Path(model)) if model else None
-    in_data = _names(dataset, slot) if dataset is not None else set()
+    in_data = _names(dataset, slot)
     in_model = _names(Dataset(loaded.examples), slot) if loaded else set()
     if renaming.old not in in_data | in_model:
         raise unknown_name("slot" if slot else "intent", renaming.old, in_data | in_model)
 
-    changed = [example for example in dataset or () if renaming.example(example) != example]
+    changed = [example for example in dataset if renaming.example(example) != example]
     files = {example.source.file for example in changed if example.source}
     # A Rasa file may have the name on a lookup table, or on a block with no examples.
     yamls = [path for path in _yaml_files(paths) if _mentions(path, renaming.old)]
-    read_files = {Path(name).resolve() for name in dataset.files} if dataset is not None else set()
+    read_files = {Path(name).resolve() for name in dataset.files}
     nlu = [
         p for p in yamls if p.resolve() in read_files and rasa_yaml.recognises(listing.on_disk(p))
     ]
     editable = [*map(Path, sorted(files)), *nlu]
+    if packed := [path for path in editable if not path.is_file()]:
+        raise DataError(f"{packed[0]} is not a file of its own, so it cannot be edited.")
+    if renaming.old in in_data and not editable:
+        raise DataError(f"The data has {old!r} only in a format that cannot be edited.")
     revisions = [
-        _data_file(path, text_column, intent_column).renamed(renaming)
+        DataFile(path, **columns).renamed(renaming)
         for path in {path.resolve(): path for path in editable}.values()
     ]
     if loaded and renaming.old in in_model:
         loaded.rename(renaming.old, renaming.new, slot=slot)
-    decided = Decisions(Path(decisions)) if decisions else None
+    decided = Decisions(Path(decisions)) if decisions and paths else None
     renamed = Renamed(
         diffs={str(each.path): diff for each in revisions if (diff := each.diff())},
         examples=len(changed),
@@ -129,12 +134,6 @@ def _names(dataset: Dataset, slot: bool) -> set[str]:
         return {*tables, *expected, *(span.name for example in dataset for span in example.slots)}
     intents = {*dataset.intents, *dataset.declared_intents}
     return intents.union(*map(joined_intents, intents))
-
-
-def _data_file(path: Path, text_column: str | None, intent_column: str | None) -> DataFile:
-    if not path.is_file():
-        raise DataError(f"{path} is not a file of its own, so it cannot be edited.")
-    return DataFile(path, text_column, intent_column)
 
 
 def _yaml_files(paths: list[Path]) -> list[Path]:
