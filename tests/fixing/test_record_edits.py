@@ -103,3 +103,9 @@ def test_a_label_is_added_under_the_names_that_the_file_uses(project, name, befo
     project.write(name, before)
     project.label("to Bern", "fly", Span("city", start=3, end=7))
     assert project.fixed(into=name) == before + added
+
+
+def test_a_row_after_a_byte_order_mark_that_cat_left(project):
+    project.write("data.csv", "text,intent\none,a\n\ufefftwo,a\n")
+    project.relabel(1, "b")
+    assert project.fixed() == "text,intent\none,a\ntwo,b\n"

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from framevec.data import Example
 from framevec.formats.collector import Collector
 from framevec.formats.document import Document
+from framevec.formats.editing.draft import BOM
 from framevec.formats.editing.editor import CannotEdit, Editor, index_of
 from framevec.formats.editing.json_text import is_list, span_list
 from framevec.formats.exporters.csv import spell
@@ -39,7 +40,7 @@ class TableEditor(Editor):
 
     def relabel(self, old: Example, new: Example) -> None:
         lines, values = self._row_of(old)
-        cells = list(self._as_written(self.draft.text(lines), values))
+        cells = list(self._as_written(self.draft.text(lines).removeprefix(BOM), values))
         padded = values + [""] * (len(self._names) - len(values))
         self.draft.replace(lines, self._joined(cells, self._changes(padded, old, new)))
 
