@@ -11,6 +11,7 @@ from framevec._util.errors import DataError, unknown_name
 from framevec.data.sample_values import SAMPLE_VALUES
 
 __all__ = [
+    "DUCKLING_DIMENSIONS",
     "SAMPLE_VALUES",
     "VALUE_TYPES",
     "Interval",
@@ -24,6 +25,18 @@ __all__ = [
 
 ValueType = Literal["number", "ordinal", "money", "date", "time", "datetime", "duration"]
 VALUE_TYPES: tuple[ValueType, ...] = get_args(ValueType)
+
+DUCKLING_DIMENSIONS = (
+    "number",
+    "ordinal",
+    "amount-of-money",
+    "time",
+    "duration",
+    "email",
+    "url",
+    "phone-number",
+)
+"""Those of Duckling's dimensions that can be found."""
 
 
 @dataclass(frozen=True, slots=True)

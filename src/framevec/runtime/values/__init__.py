@@ -2,10 +2,12 @@
 
 `vocabulary` tags a text's words with symbols from a language's file. `chart` combines them
 by rules that all languages share, which are in `numbers`, `money`, `durations`, `dates`,
-`relative`, `times` and `ranges`. `resolving` reads one span, and `finding` searches a text.
+`relative`, `sections`, `times` and `ranges`. `resolving` reads one span, and `finding`
+searches a sentence.
 """
 
-from framevec.runtime.values.duckling_entities import DUCKLING_DIMENSIONS, duckling
+from framevec.data.typed_values import DUCKLING_DIMENSIONS
+from framevec.runtime.values.duckling_entities import duckling
 from framevec.runtime.values.finding import Mention, find
 from framevec.runtime.values.identification import language_of
 from framevec.runtime.values.inference import slot_types

@@ -29,6 +29,10 @@ class Context(NamedTuple):
     now: datetime
     language: Language
 
+    @property
+    def wall_clock(self) -> datetime:
+        return self.now.replace(tzinfo=None, microsecond=0)
+
 
 class Item(NamedTuple):
     """A reading of the tokens from `start` up to `end`. Of two readings, the cheaper is meant."""

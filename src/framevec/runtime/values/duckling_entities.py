@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from framevec._util.errors import unknown_name
-from framevec.data.typed_values import Money
+from framevec.data.typed_values import DUCKLING_DIMENSIONS, Money
 from framevec.runtime.values.chart import IMPOSSIBLE, Context, Item
 from framevec.runtime.values.durations import Length
 from framevec.runtime.values.finding import longest, plausible_items
@@ -41,7 +41,6 @@ _PATTERNS = {
         r"(?:\(?\+(?P<country>\d{1,2})\)?[ .-]?)?(?P<number>\(?\d(?:[ ().-]{0,2}\d){6,14})(?!\w)"
     ),
 }
-DUCKLING_DIMENSIONS = (*dict.fromkeys(_DIMENSIONS.values()), *_PATTERNS)
 
 Info = dict[str, Any]
 _Found = tuple[int, int, str, Info]

@@ -112,9 +112,11 @@ def _support(item: Item, symbols: list[set[str]], *, is_alone: bool) -> _Support
         return _Support.FIRM
     # An unknown word after a number is what it counts: "on the 3rd floor".
     if is_temporal and (not doubt or after - {"ambiguous"}):
+        cues = _CUES
         if doubt and "the" in before and item.start > 1:
             before = symbols[item.start - 2]
-        if not _CUES.isdisjoint(before | words[0]):
+            cues = _CUES | {"for"}  # "for the 23rd", but not "for 2000"
+        if not cues.isdisjoint(before | words[0]):
             return _Support.FIRM
         if "about" in words[0]:
             return _Support.WEAK

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 
 from framevec.data.example import Example
-from framevec.data.typed_values import Interval, ValueType, checked_type
+from framevec.data.typed_values import VALUE_TYPES, Interval, ValueType, checked_type
 from framevec.runtime.values.finding import find
 from framevec.runtime.values.identification import language_of
 from framevec.runtime.values.resolving import resolve
@@ -18,15 +18,6 @@ _MIN_RESOLVED = 0.7
 _MIN_EVIDENT = 0.15
 """The share that must show the type by themselves, as "7 pm" does and "7" does not."""
 _NOW = datetime(2024, 1, 1, 9)
-_TYPES: tuple[ValueType, ...] = (
-    "money",
-    "duration",
-    "ordinal",
-    "number",
-    "date",
-    "time",
-    "datetime",
-)
 
 # Words in the names of slots. Some values name a thing, however much they look like a number.
 _TITLE = re.compile(
@@ -36,8 +27,8 @@ _IDENTIFIER = re.compile(
     r"\b(ids?|codes?|pin|zip|zipcode|postcode|postal|plz|phone|telephone|mobile|fax|ssn|otp|cvv|cvc"
     r"|iban|isbn|sku|serial|ref|reference|tracking|password|passcode|version|extension|digits)\b"
     r"|\b(order|account|card|flight|ticket|invoice|booking|confirmation|reservation|policy|claim"
-    r"|customer|member|case|room|building|house|street|seat|train|bus|route|routing|contact|passport|model)"
-    r" ?(number|num|no|nr)?$|nummer$"
+    r"|customer|member|case|room|building|house|street|seat|train|bus|route|routing|contact"
+    r"|passport|model) ?(number|num|no|nr)?$|nummer$"
 )
 _QUANTITY = re.compile(
     r"\b(amount|price|cost|sum|total|budget|salary|income|count|quantity|year|of)\b"
@@ -80,17 +71,7 @@ def _infer(name: str, values: dict[str, int], language: str) -> ValueType | None
     # A value weighs less with each use, so that one frequent title cannot decide.
     total = sum(count**0.5 for count in values.values())
     weights = {text: count**0.5 / total for text, count in values.items()}
-    evident: dict[ValueType, float] = dict.fromkeys(_TYPES, 0.0)
-    for text, weight in weights.items():
-        for mention in find(text, _TYPES, now=_NOW, language=language)[:1]:
-            # In a slot called "date", "tonight" is a day.
-            is_day = mention.type == "datetime" and isinstance(mention.value, Interval)
-            evident[
-                "date" if is_day and "date" in name.split() and "time" not in name else mention.type
-            ] += weight
-    if evident["datetime"] + min(evident["date"], evident["time"]) >= _MIN_EVIDENT / 2:
-        evident["datetime"] += evident.pop("date") + evident.pop("time")
-
+    evident = _evident_types(name, weights, language)
     # A bare number fits every type, so it is what remains when no other is evident.
     for type in sorted(evident, key=lambda type: (type == "number", -evident[type])):
         if evident[type] < _MIN_EVIDENT or (type == "number" and _are_codes(name, weights)):
@@ -101,6 +82,19 @@ def _infer(name: str, values: dict[str, int], language: str) -> ValueType | None
         if sum(weights[text] for text in resolved) >= _MIN_RESOLVED:
             return type
     return None
+
+
+def _evident_types(name: str, weights: dict[str, float], language: str) -> dict[ValueType, float]:
+    """The share of the values that show each type by themselves. Dates with times are datetimes."""
+    evident = dict.fromkeys(VALUE_TYPES, 0.0)
+    is_named_date = "date" in name.split() and "time" not in name
+    for text, weight in weights.items():
+        for mention in find(text, VALUE_TYPES, now=_NOW, language=language)[:1]:
+            is_part_of_day = mention.type == "datetime" and isinstance(mention.value, Interval)
+            evident["date" if is_part_of_day and is_named_date else mention.type] += weight
+    if evident["datetime"] + min(evident["date"], evident["time"]) >= _MIN_EVIDENT / 2:
+        evident["datetime"] += evident.pop("date") + evident.pop("time")
+    return evident
 
 
 def _are_codes(name: str, weights: dict[str, float]) -> bool:

@@ -77,7 +77,7 @@ class Moment(NamedTuple):
 
     @property
     def has_date(self) -> bool:
-        return any(self[:7])
+        return any(self[:_DATE_FIELDS])
 
     @property
     def is_instant(self) -> bool:
@@ -109,21 +109,16 @@ class Moment(NamedTuple):
         return min(reversed(readings), key=lambda clock: abs(clock.hour - middle))
 
 
+_DATE_FIELDS = Moment._fields.index("clock")
+_UNIQUE = Moment._fields.index("part")  # The fields before it cannot be said twice.
+
+
 def join(first: Moment, second: Moment) -> Moment | None:
     """What two phrases say together, or None if they clash or leave a gap, as "May Friday"."""
-    fields = []
-    for left, right in zip(first[:8], second[:8], strict=True):
-        if left and right:
-            return None
-        fields.append(left or right)
-    both = Moment._make(
-        (
-            *fields,
-            second.part or first.part,
-            first.is_closing or second.is_closing,
-            max(first.doubt, second.doubt),
-        )
-    )
+    if any(left and right for left, right in zip(first[:_UNIQUE], second[:_UNIQUE], strict=True)):
+        return None
+    fields = [right or left for left, right in zip(first[:-1], second[:-1], strict=True)]
+    both = Moment._make([*fields, max(first.doubt, second.doubt)])
     return both if _is_coherent(both) else None
 
 
@@ -150,17 +145,9 @@ def locate(moment: Moment, now: datetime, direction: int = 0) -> Period:
     now = now.replace(tzinfo=None)
     days = _locate_days(moment, floor(now, "day"), direction)
     if clock := moment.settled_clock():
-        shifts = [0] if moment.has_date else [0, -1] if direction < 0 else [0, 1]
-        times = sorted(
-            days.start
-            + timedelta(
-                days=shift,
-                hours=reading.hour % 24 if not moment.has_date else reading.hour,
-                seconds=reading.seconds,
-            )
-            for shift in shifts
-            for reading in clock.by_day()
-        )
+        times = [days.start + reading.since_midnight for reading in clock.by_day()]
+        if not moment.has_date:
+            times = [add(at, shift, "day") for shift in (-1, 0, 1) for at in times]
         if direction < 0:
             return one(clock.grain, max((at for at in times if at <= now), default=times[0]))
         ahead = (at for at in times if at >= floor(now, "minute"))

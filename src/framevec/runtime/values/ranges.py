@@ -91,19 +91,25 @@ def starting(point: Moment) -> Range:
 @rule("range", "after the|about? point", "from? point after_mark")
 def after(point: Moment) -> Range:
     """As in "after 2018", which leaves 2018 out. A day or a time is itself the start."""
-    return Range(point._replace(is_closing=not (point.is_day or point.clock)), None, point.doubt)
+    return Range(point._replace(is_closing=not (point.is_day or point.clock)), None, _doubt(point))
 
 
 @rule("range", "before the|about? point", "point before_mark")
 def before(point: Moment) -> Range:
-    return Range(None, point, point.doubt)
+    return Range(None, point, _doubt(point))
 
 
 @rule("range", "until the|about? point", "point or_before")
 def until(point: Moment) -> Range:
     """As in "until May", which takes in May."""
     is_closing = point.is_closing or not (point.is_day or point.clock or point.is_instant)
-    return Range(None, point._replace(is_closing=is_closing), point.doubt)
+    return Range(None, point._replace(is_closing=is_closing), _doubt(point))
+
+
+def _doubt(point: Moment) -> Doubt:
+    """After "before" or "after", a bare number may well be an hour."""
+    is_hour = point.clock and point.clock.grain == "hour" and not point.has_date
+    return min(point.doubt, Doubt.NEEDS_CUE) if is_hour else point.doubt
 
 
 def locate_range(range: Range, now: datetime) -> tuple[Period | None, Period | None]:

@@ -4,7 +4,7 @@ from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
 from framevec.data.typed_values import Interval, Money, Value, ValueType
-from framevec.runtime.values import dates, money, times  # noqa: F401 (They register rules.)
+from framevec.runtime.values import dates, money, sections, times  # noqa: F401 (They register rules.)
 from framevec.runtime.values.chart import Context, Item, parse
 from framevec.runtime.values.moments import Moment, locate
 from framevec.runtime.values.numbers import tidy

@@ -100,7 +100,7 @@ def hour_less_minutes(hour: Moment, minutes: int) -> Moment | None:
     return _moved(hour, -minutes * 60, hour.doubt)
 
 
-@rule("clock", "minutes past hour", "minutes:hour_prefix hour")
+@rule("clock", "minutes dash? past dash? hour", "minutes:hour_prefix hour")
 def past_the_hour(minutes: int, hour: Moment) -> Moment | None:
     """As in "ten past six", "halb sieben"."""
     return _moved(hour, minutes * 60, Doubt.NONE)
