@@ -1,5 +1,6 @@
 import pytest
 
+from framevec import Span
 from framevec.runtime.results import Guess, Parse
 from framevec.server.rasa import reply_to, reply_to_payload
 
@@ -42,6 +43,15 @@ def test_a_bots_own_out_of_scope_intent_keeps_its_name(intent, familiarity, rank
     reply = reply_to(Parse("a pizza", intent, 0.6, False, (), guesses, familiarity), threshold=0.5)
     assert [guess["name"] for guess in reply["intent_ranking"]] == ranked
     assert reply["intent"]["name"] == ranked[0]
+
+
+def test_a_negated_request_is_a_fallback_that_fills_no_slot():
+    labels = {"intent": "faq/cancel", "slots": (Span("city", "Oslo", start=13, end=17),)}
+    ranking = (Guess("faq/cancel", 0.99),)
+    parse = Parse("don't cancel Oslo", **labels, ranking=ranking, familiarity=0.9, negated=True)
+    reply = reply_to(parse, threshold=0.5)
+    assert (reply["intent"], reply["entities"]) == ({"name": "nlu_fallback", "confidence": 1}, [])
+    assert "response_selector" not in reply
 
 
 def test_a_retrieval_intent_selects_its_response(server):

@@ -50,7 +50,11 @@ def _object_in(source: str | None) -> dict[str, Any]:
 
 
 def reply_to(parse: Parse, threshold: float) -> Reply:
-    """Give the body of `/model/parse`. `threshold` is the model's, on familiarity."""
+    """Give the body of `/model/parse`, for the first request in scope.
+
+    `threshold` is the model's, on familiarity. A negated request is a fallback with no entities,
+    since Rasa would fill slots from those.
+    """
     # Rasa's stories know `faq/hours` as the retrieval intent `faq`.
     confidences: dict[str, float] = defaultdict(float)
     for name, confidence in parse.ranking:
@@ -59,13 +63,13 @@ def reply_to(parse: Parse, threshold: float) -> Reply:
 
     # Stories depend on a bot's own out-of-scope intent, so it keeps its name when recognised.
     is_named = means_out_of_scope(parse.intent) and parse.familiarity >= threshold
-    if not parse.in_scope and not is_named:
+    if parse.negated or not (parse.in_scope or is_named):
         others = (guess for guess in ranking if guess["name"] != FALLBACK)
-        ranking = [_intent(FALLBACK, 1 - parse.confidence), *others]
+        ranking = [_intent(FALLBACK, 1.0 if parse.negated else 1 - parse.confidence), *others]
     reply = {
         "text": parse.text,
         "intent": ranking[0] if ranking else _intent(None, 0.0),
-        "entities": [_entity(span) for span in parse.slots],
+        "entities": [] if parse.negated else [_entity(span) for span in parse.slots],
         "intent_ranking": ranking,
     }
     if parse.in_scope and parse.intent and "/" in parse.intent:

@@ -10,6 +10,7 @@ from fastapi import Depends, Request
 
 from framevec._util.parallel import usable_cores
 from framevec.data import Example
+from framevec.runtime.network import Device
 from framevec.server.metrics import Metrics
 from framevec.server.reload.index import IndexReloader
 from framevec.server.reload.map import MapReloader
@@ -27,7 +28,7 @@ class Service:
         review: Review,
         logs: Sequence[Example] = (),
         index: Path | None = None,
-        device: str = "cpu",
+        device: Device = "cpu",
     ) -> None:
         self.model = ModelReloader(model_path, device)
         self.index = IndexReloader(index, self.model.current) if index else None

@@ -22,7 +22,7 @@ export function tryView(shared) {
     ]);
     shared.query = { text };
     return [
-      h("section.card.parse", verdict(parse, shared.model), utterance(parse)),
+      h("section.card.parse", requestsOf(parse).map(request), scope(parse, shared.model)),
       h("div.columns",
         h("section", h("h2", "Intents"), ranking(parse.ranking.slice(0, GUESSES))),
         h("section", h("h2", "Nearest examples", h("a", { href: "#map" }, "On the map")), hitList(hits)),
@@ -55,14 +55,32 @@ export function tryView(shared) {
   return { element: h("div.view", h("div.prompt", input), result), enter, update: refresh };
 }
 
-function verdict(parse, model) {
-  const familiarity = `Familiarity ${parse.familiarity.toFixed(2)}`;
-  return h("p.verdict",
-    !parse.in_scope && [h("span.badge.warning", "out of scope"), h("span.quiet", "nearest:")],
-    intentChip(parse.intent),
-    h("span.figure", percent(parse.confidence)),
-    h("span.quiet.aside", `${familiarity}, threshold ${model.threshold.toFixed(2)}`),
+/** Each request as a parse of its own words. A single one keeps the whole text. */
+function requestsOf(parse) {
+  if (parse.requests.length < 2) return [parse];
+  return parse.requests.map(({ start, end, slots, ...rest }) => ({
+    ...rest,
+    text: [...parse.text].slice(start, end).join(""),
+    slots: slots.map((slot) => ({ ...slot, start: slot.start - start, end: slot.end - start })),
+  }));
+}
+
+function request(parsed) {
+  const [refusal, relation] = parsed.negated ? ["negated", "don't:"] : ["out of scope", "nearest:"];
+  const title = "The chance that the intent and every slot are right";
+  return h("div.request",
+    h("p.verdict",
+      !parsed.in_scope && [h("span.badge.warning", refusal), h("span.quiet", relation)],
+      intentChip(parsed.intent),
+      h("span.figure", percent(parsed.confidence)),
+      h("span.figure.aside", { title }, `Whole frame ${percent(parsed.frame_confidence)}`),
+    ),
+    utterance(parsed),
   );
+}
+
+function scope(parse, model) {
+  return h("p.quiet", `Familiarity ${parse.familiarity.toFixed(2)}, threshold ${model.threshold.toFixed(2)}`);
 }
 
 function ranking(guesses) {

@@ -17,15 +17,27 @@ export function utterance({ text, slots = [] }) {
     if (slot.start < copied) continue;
     const words = between(slot.start, slot.end);
     const mark = h("mark", words);
-    mark.dataset.label = labelOf(slot) + ((slot.value ?? words) === words ? "" : ` = ${slot.value}`);
+    const value = slot.resolved ? spelled(slot.resolved) : slot.value ?? words;
+    mark.dataset.label = labelOf(slot) + (value === words ? "" : ` = ${value}`);
     parts.push(between(copied, slot.start), mark);
     copied = slot.end;
   }
   return h("span.utterance", { dir: "auto" }, parts, between(copied));
 }
 
+/** A typed value: a number, an amount, a date or time, a duration, or a stretch of time. */
+function spelled({ type, value, currency, start, end }) {
+  if (value === undefined) return `${start ?? "…"} to ${end ?? "…"}`;
+  return [value, type === "duration" ? "s" : currency].filter((part) => part != null).join(" ");
+}
+
 export function intentChip(intent, absent = "no intent") {
   return coloured(h("span.intent", intent ?? absent), intent);
+}
+
+function verdictChip({ intent, in_scope, negated }) {
+  if (in_scope !== false) return intentChip(intent);
+  return intentChip(null, negated ? `not ${intent}` : "out of scope");
 }
 
 export function placeOf(source) {
@@ -39,7 +51,7 @@ export function hitList(hits) {
         utterance(hit),
         h("span.figure.place", placeOf(hit.source), hit.count > 1 && ` ×${hit.count}`),
       ),
-      hit.in_scope === false ? intentChip(null, "out of scope") : intentChip(hit.intent),
+      (hit.requests?.length > 1 ? hit.requests : [hit]).map(verdictChip),
       hit.score > 0 && h("span.figure", { title: "Cosine to the query" }, hit.score.toFixed(2)),
     );
   return h("ol.hits", hits.map(row));

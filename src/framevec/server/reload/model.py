@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from framevec._util.folder import MANIFEST
 from framevec.runtime.model import Model, load
+from framevec.runtime.network import Device
 
 POLL_SECONDS = 0.5
 
@@ -31,7 +32,7 @@ class ModelReloader:
     A request reads `current` once, so it ends on the version that it began with.
     """
 
-    def __init__(self, path: Path, device: str = "cpu") -> None:
+    def __init__(self, path: Path, device: Device = "cpu") -> None:
         self.path, self._device = path, device
         self.name = path.absolute().name
         self.swaps = self.refusals = 0

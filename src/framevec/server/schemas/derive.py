@@ -1,7 +1,7 @@
 """Pydantic models derived from the classes whose `to_json` a route sends."""
 
 from functools import cache
-from inspect import Parameter, signature
+from inspect import signature
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
@@ -11,6 +11,7 @@ from framevec.data import Frame
 from framevec.runtime.results import LogHit
 
 _WRITTEN_AS: dict[Any, Any] = {Frame: str}
+_OMITTED_IF_EMPTY = {"expect"}
 _ADDED_FIELDS: dict[Any, dict[str, Any]] = {LogHit: {"labelled_by": (Literal["model"], ...)}}
 
 
@@ -25,7 +26,7 @@ def schema_of(kind: Any) -> Any:
         return _WRITTEN_AS.get(kind, kind)
     hints, fields = get_type_hints(kind), dict(_ADDED_FIELDS.get(kind, {}))
     for name, parameter in signature(kind).parameters.items():
-        # `to_json` may leave out a field that has a default.
-        fields[name] = schema_of(hints[name]), ... if parameter.default is Parameter.empty else None
+        is_optional = parameter.default is None or name in _OMITTED_IF_EMPTY
+        fields[name] = schema_of(hints[name]), None if is_optional else ...
     doc = kind.__doc__.partition("\n\n")[0]
     return create_model(kind.__name__, __doc__=None if doc.endswith(")") else doc, **fields)
