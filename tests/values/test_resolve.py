@@ -110,8 +110,11 @@ fridya = 2027-01-08
 wednesday = 2027-01-13
 this wednesday = 2027-01-06
 next friday = 2027-01-15
-last monday = 2026-12-28
-this past monday = 2027-01-04
+last monday = 2027-01-04
+last wednesday = 2026-12-30
+monday last week = 2026-12-28
+last 13th = 2026-12-13
+the week starting on feb 4 = 2027-02-01 .. 2027-02-08
 the day after tmrw = 2027-01-08
 3/4 = 2027-03-04
 13/4 = 2027-04-13
@@ -196,6 +199,8 @@ tomorrow at 3 = 2027-01-07 15:00
 tomorrow at 8 = 2027-01-07 08:00
 tonight at 12 = 2027-01-07 00:00
 5pm in two days = 2027-01-08 17:00
+early in the day monday = 2027-01-11 00:00 .. 2027-01-11 12:00
+the 17th from 2 to 4 = 2027-01-17 14:00 .. 2027-01-17 16:00
 same time tomorrow = 2027-01-07 09:00
 tomorrow = 2027-01-07 00:00
 2027-03-01T10:00 = 2027-03-01 10:00
@@ -243,6 +248,7 @@ def test_hours_pass_and_days_keep_the_clock_when_the_clocks_change():
     now = "2027-03-28T01:30 Europe/Berlin"
     assert resolve("in 2 hours", "datetime", now=now).isoformat() == "2027-03-28T04:30:00+02:00"
     assert resolve("tomorrow 9am", "datetime", now=now).isoformat() == "2027-03-29T09:00:00+02:00"
+    assert resolve("2:30 am", "datetime", now=now).isoformat() == "2027-03-28T03:30:00+02:00"
     assert resolve("2027-03-28T23:00Z", "date", now=now) == date(2027, 3, 29)
 
 

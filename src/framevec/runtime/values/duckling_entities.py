@@ -14,7 +14,7 @@ from framevec.runtime.values.finding import longest, plausible_items
 from framevec.runtime.values.moments import Moment, locate
 from framevec.runtime.values.now import checked_now
 from framevec.runtime.values.numbers import tidy
-from framevec.runtime.values.periods import GRAINS, SECONDS, grain_of
+from framevec.runtime.values.periods import GRAINS, SECONDS, grain_of, in_zone
 from framevec.runtime.values.ranges import Range, locate_range
 from framevec.runtime.values.readings import tag
 from framevec.runtime.values.vocabulary import Language, load_language
@@ -151,7 +151,7 @@ def _time(found: Moment | Range, now: datetime) -> Info:
     """One unit of a grain is a value. All else is an interval, which excludes its end."""
 
     def side(moment: datetime, grain: str) -> Info:
-        zoned = moment.replace(tzinfo=now.tzinfo) if now.tzinfo else moment.astimezone()
+        zoned = in_zone(moment, now.tzinfo) if now.tzinfo else moment.astimezone()
         return {"value": zoned.isoformat(timespec="milliseconds"), "grain": grain}
 
     if isinstance(found, Moment):

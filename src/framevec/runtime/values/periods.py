@@ -1,7 +1,7 @@
 """Calendar arithmetic: units of time, and the periods that they divide the calendar into."""
 
 from calendar import monthrange
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Literal, NamedTuple
 
 DAY = 86_400
@@ -92,6 +92,11 @@ def containing(moment: datetime, unit: str, shift: int = 0) -> Period:
     if unit in GRAINS or unit == "workday":
         return one(grain_of(unit), start)
     return Period(start, add(start, 1, unit), grain_of(unit), "span")
+
+
+def in_zone(moment: datetime, zone: tzinfo | None) -> datetime:
+    """A wall-clock time in a zone. One that the clocks skip moves on with them."""
+    return moment.replace(tzinfo=zone).astimezone(UTC).astimezone(zone) if zone else moment
 
 
 def grain_of(unit: str) -> str:

@@ -44,7 +44,7 @@ def introduced(first: Moment, last: Moment) -> Range | None:
     return found and found._replace(doubt=min(found.doubt, Doubt.NEEDS_CUE))
 
 
-@rule("range", "moment:moment|part _? range", "range _? moment:moment|part|year", cost=1)
+@rule("range", "moment:moment|part|day _? range", "range _? moment:moment|part|year", cost=1)
 def on_a_day(moment: Moment, range: Range) -> Range | None:
     """As in "Monday from 3 to 5", "before 4 pm today"."""
     if moment.clock or moment.doubt == Doubt.BARE_NUMBER or not range.has_time or range.has_date:

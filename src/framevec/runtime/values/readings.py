@@ -8,7 +8,7 @@ from framevec.runtime.values import dates, money, sections, times  # noqa: F401 
 from framevec.runtime.values.chart import Context, Item, parse
 from framevec.runtime.values.moments import Moment, locate
 from framevec.runtime.values.numbers import tidy
-from framevec.runtime.values.periods import Period
+from framevec.runtime.values.periods import Period, in_zone
 from framevec.runtime.values.ranges import Range, locate_range
 from framevec.runtime.values.tokens import Token
 from framevec.runtime.values.vocabulary import Meanings
@@ -108,7 +108,7 @@ def _temporal(found: Moment | Range, type: ValueType, now: datetime) -> Value | 
 
     def convert(moment: datetime) -> date | time:
         if type == "datetime":
-            return moment.replace(tzinfo=now.tzinfo)
+            return in_zone(moment, now.tzinfo)
         return moment.date() if type == "date" else moment.time()
 
     in_one_day = start and end and found.has_time and end - start < timedelta(days=1)

@@ -5,6 +5,7 @@ from datetime import datetime
 from framevec.runtime.values.chart import Context, rule
 from framevec.runtime.values.durations import Length, counted
 from framevec.runtime.values.moments import Doubt, Moment, locate
+from framevec.runtime.values.numbers import Numeral
 from framevec.runtime.values.periods import (
     DAY,
     SECONDS,
@@ -57,13 +58,13 @@ def current_unit(unit: str, context: Context) -> Moment | None:
 
 @rule("date", "shift counter? weekday", "weekday shift:shift_after", cost=1)
 def shifted_weekday(shift: int, weekday: int, context: Context) -> Moment:
-    """As in "next Friday", which is in next week, and "last Friday", in last week."""
+    """As in "next Friday", which is in next week."""
     return day_of(on_or_after(containing(context.now, "week", shift).start, weekday))
 
 
 @rule("date", "nearest weekday", "weekday nearest:nearest_after")
 def nearest_weekday(nearest: int, weekday: int, context: Context) -> Moment:
-    """As in "this Friday", which may be today, "the coming Friday" and "this past Friday"."""
+    """As in "this Friday", which may be today, "the coming Friday" and "last Friday"."""
     return day_of(
         on_or_after(add(context.wall_clock, -7 if nearest < 0 else nearest, "day"), weekday)
     )
@@ -78,6 +79,15 @@ def shifted_date(shift: int, date: Moment, context: Context) -> Moment | None:
     if shift and found.start <= context.wall_clock < found.end:
         return date._replace(year=found.start.year + shift)
     return date._replace(year=found.start.year if shift or date.months else context.now.year)
+
+
+@rule("date", "shift ordinal", cost=2)
+def shifted_day(shift: int, ordinal: Numeral, context: Context) -> Moment | None:
+    """As in "last 13th": the nearest one that is not today."""
+    if abs(shift) != 1 or not ordinal.figures or not 1 <= ordinal.value <= 31:
+        return None
+    day = locate(Moment(day=ordinal.value), add(context.wall_clock, shift, "day"), shift)
+    return Moment(period=day, doubt=Doubt.NEEDS_CUE)
 
 
 @rule("date", "shift length", "length shift:shift_after", cost=1)

@@ -82,7 +82,7 @@ def week_number(
     return nth_unit(number.value, unit, year, context)
 
 
-@rule("date", "unit of|starting the? date:date|day", "date unit", cost=2)
+@rule("date", "unit of|starting on? the? date:date|day", "date unit", cost=2)
 def unit_around(unit: str, date: Moment, context: Context) -> Moment | None:
     """As in "the week of May 5", "Easter weekend", "the month of May"."""
     if unit == "month" and date.month and not date.day:
@@ -126,7 +126,8 @@ def part_of_period(section: str, whole: Moment, context: Context) -> Moment | No
     unit, sections = _SECTIONS[grain]
     first, last = sections[{"earlier": "early", "later": "late"}.get(section, section)]
     if period.is_day:
-        return whole._replace(part=(first, last), doubt=Doubt.NONE)
+        is_any_day = whole.doubt == Doubt.BARE_NUMBER  # "early in the day"
+        return (Moment() if is_any_day else whole)._replace(part=(first, last), doubt=Doubt.NONE)
     start, end = add(start, first, unit), min(end, add(start, last, unit))
     if start < today < end:
         start, end = today if section == "later" else start, today if section == "earlier" else end
