@@ -37,6 +37,7 @@ def test_lines_are_labelled_and_missing_intents_found(bot, monkeypatch, block):
 
 def test_a_line_that_the_model_knows_stays_out_of_a_new_intent(bot):
     bot.add([Example("order a pizza for the flight", "meal")])
+    bot.threshold = 0.8
     again, near = "Order a pizza for the flight.", "order a pizza for my flight"
     found = framevec.suggest(bot, [*PIZZAS, again, near])
     by_text = {each.text: each for each in found}
