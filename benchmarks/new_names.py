@@ -6,7 +6,7 @@ from random import Random
 import framevec
 from benchmarks.common import arguments, cities_not_in, kept_model, percent, print_table, splits
 from framevec import Example, Span
-from framevec.learn.augment import reworded
+from framevec.learn.augment.values import reworded
 
 
 def is_city(span: Span) -> bool:

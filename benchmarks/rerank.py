@@ -8,7 +8,7 @@ from benchmarks.accuracy import run_name
 from benchmarks.common import Splits, arguments, kept_model, percent, print_table, splits
 from framevec import Example, Frame, Model
 from framevec.data import Dictionary
-from framevec.learn.augment import NEAR_MISSES, Augmenter
+from framevec.learn.augment.values import NEAR_MISSES, Augmenter
 from framevec.learn.config import Hyperparameters
 from framevec.tasks.evaluation.metrics import share
 

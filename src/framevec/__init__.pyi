@@ -12,10 +12,12 @@ from .data import (
     Source,
     Span,
 )
+from .data.typed_values import Interval, Money
 from .formats import as_dataset, read, to_dataframe, write
 from .runtime.model import Model, load
 from .runtime.results import Guess, Hit, LogHit, Parse, Ranked, Request
 from .runtime.search.index.index import Index, open_index
+from .runtime.values import resolve
 from .tasks.auditing.audit import audit
 from .tasks.auditing.findings import Finding
 from .tasks.auditing.fix import fix
@@ -27,6 +29,7 @@ from .tasks.discovery.suggest import suggest
 from .tasks.evaluation.cross_validation import cross_validate
 from .tasks.evaluation.evaluate import Evaluation, evaluate
 from .tasks.evaluation.outcome import Outcome
+from .tasks.renaming import Renamed, rename
 from .tasks.training import train
 from .tasks.transcripts import rerank_transcripts
 from .tasks.word_vectors.open import open_vectors, train_vectors
@@ -46,14 +49,17 @@ __all__ = [
     "Hit",
     "Index",
     "Indexed",
+    "Interval",
     "Label",
     "LogHit",
     "Model",
     "ModelError",
+    "Money",
     "Outcome",
     "Parse",
     "Parsed",
     "Ranked",
+    "Renamed",
     "Request",
     "Slot",
     "Source",
@@ -73,7 +79,9 @@ __all__ = [
     "open_vectors",
     "parse_file",
     "read",
+    "rename",
     "rerank_transcripts",
+    "resolve",
     "suggest",
     "to_dataframe",
     "train",

@@ -7,11 +7,11 @@ import torch
 import framevec
 from framevec import DataError, Dataset, Example, Frame
 from framevec.data import Dictionary
-from framevec.learn.augment import NEAR_MISSES, Augmenter
+from framevec.learn.augment.open_values import openness
+from framevec.learn.augment.values import NEAR_MISSES, Augmenter
 from framevec.learn.config import Hyperparameters
 from framevec.learn.encoders import default_reader, open_encoder
 from framevec.learn.networks.joint import TextReader
-from framevec.learn.open_values import openness
 from framevec.learn.training_set import hold_out
 
 
@@ -132,7 +132,7 @@ def test_holding_out_keeps_repeats_together_and_rare_intents_in():
 
 
 def test_variants_keep_offsets_and_near_misses_differ(trips):
-    augmenter = Augmenter(trips, Dictionary(), Random(0), Hyperparameters())
+    augmenter = Augmenter(trips, Dictionary(), Random(0), Hyperparameters(typo_share=0))
     varied = [augmenter.vary(each) for each in trips[:16] * 3]
     assert varied != trips[:16] * 3
     assert all(f"fly from {e.slots[0].value} to {e.slots[1].value}" in e.text for e in varied)
@@ -153,13 +153,11 @@ def test_blank_spans_and_blank_listed_values_are_never_swapped_in(example):
 def test_a_slot_with_many_related_values_gets_a_few_made_up_names(example):
     towns = [f"{first}{last}" for first in "abcdefgh" for last in ("ton", "ham", "ford", "wick")]
     examples = [example(f"to [{town}](city)", "go") for town in towns]
-    words = ["broken", "market", "window"]
-    given = Hyperparameters(), words, lambda texts: torch.ones(len(texts), 1)
-    augmenter = Augmenter(examples, Dictionary(), Random(0), *given)
-    values = [augmenter.vary(each).slots[0].value for each in examples * 100]
-    names = [value for value in values if value not in towns]
-    assert 5 < len(names) < 40
-    assert not set(names) <= set(words)
+    reader = TextReader(open_encoder("english", []))
+    settings = Hyperparameters(random_value_share=0)
+    augmenter = Augmenter(examples, Dictionary(), Random(0), settings, reader)
+    values = [augmenter.value("city") for _ in range(3200)]
+    assert 15 < sum(value not in towns for value in values) < 70
 
 
 def test_titles_are_open_values_and_weekdays_are_not():

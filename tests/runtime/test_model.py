@@ -55,7 +55,7 @@ def test_strange_texts_are_out_of_scope(bot, text):
 
 def test_a_long_text_is_read_to_its_end(bot):
     text = "book a hotel in Paris. " * 4400
-    spans = bot.parse(text).slots
+    spans = [span for request in bot.parse(text).requests for span in request.slots]
     assert len(text) > 100_000
     assert spans[-1].end > len(text) - 1000
     assert all(span.value == text[span.start : span.end] for span in spans)

@@ -107,7 +107,7 @@ def test_overruling_one_slot_leaves_the_confidence_of_another_alone():
 
 
 def test_weights_follow_the_held_out_examples_and_stay_put_without_any():
-    listed, rest = Weights(-0.1, 0, 0, 0, 0, 0), Weights(-3, 0, 0, 0, 0, 1)
+    listed, rest = Weights(-0.1, *[0] * 6), Weights(-3, *[0] * 5, 1)
     assert fit_weights([]) == Weights()
     assert fit_weights([([listed, rest], 0)] * 200).rest < Weights().rest
     assert fit_weights([([listed, rest], 1), ([listed, rest], 0)] * 100).rest > Weights().rest

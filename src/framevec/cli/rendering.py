@@ -71,12 +71,12 @@ def show_finding(record: Mapping[str, Any]) -> None:
     heading = f"{record['score']:.2f} {record['kind']} "
     lines = [
         Text.assemble((heading, "bold"), (plain(f"{source}  id {record['id']}"), "dim")),
-        marked(record["text"], [Span(**span) for span in record["slots"]]),
+        marked(record["text"], [Span.from_json(span) for span in record["slots"]]),
         Text(plain(record["reason"]), "yellow"),
     ]
     if proposal := record["suggestion"]:
         lines.append(Text(plain(f"fix: {proposal.get('frame', 'delete it')}"), "green"))
     for hit in record["neighbours"][:2]:
-        frame = Frame(hit["intent"], [Span(**span) for span in hit["slots"]])
+        frame = Frame(hit["intent"], [Span.from_json(span) for span in hit["slots"]])
         lines.append(Text(plain(f"near: {hit['text']}  {frame}"), "dim"))
     out.print(Text("\n  ").join(lines), end="\n\n", soft_wrap=True)

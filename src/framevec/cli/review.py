@@ -186,7 +186,7 @@ def _show(copies: list[list[Json]], intent: str | None) -> None:
         heading = f"{first['group']}: {len(items):,} lines"
         lines = [Text(plain(heading), "bold"), *(Text(plain(text)) for text in texts)]
     else:
-        spans = [Span(**span) for span in first["slots"]]
+        spans = [Span.from_json(span) for span in first["slots"]]
         lines = [
             rendering.marked(first["text"], spans).append(f"  id {first['id']}", "dim"),
             Text(plain(Frame(intent or first["intent"], spans)), "green"),

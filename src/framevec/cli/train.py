@@ -21,6 +21,7 @@ from framevec.cli.options import (
     read_data,
 )
 from framevec.cli.output import progress_bars, tell
+from framevec.cli.type_option import Types, parse_types
 from framevec.data import Dataset
 
 
@@ -49,6 +50,7 @@ def train(
         list[Path] | None,
         typer.Option(metavar="LOGS", help="First train the encoder on these unlabelled lines."),
     ] = None,
+    types: Types = None,
     text_column: TextColumn = None,
     intent_column: IntentColumn = None,
     language: Language = None,
@@ -67,7 +69,7 @@ def train(
         tell(f"Also training on the {len(added):,} examples that `add` put in {output}.")
     with progress_bars() as progress:
         model = framevec.train(
-            dataset + added,
+            (dataset + added).with_types(parse_types(types)),
             dev=dev_set,
             seed=seed,
             effort=effort,

@@ -5,12 +5,13 @@ from __future__ import annotations
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from framevec._util.errors import DataError
+from framevec.data.typed_values import Value, ValueType, from_json, to_json
 
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _INTENT = r'[^\s"(][^(]*'
@@ -57,10 +58,26 @@ class Span(Slot):
     start: int
     end: int
     confidence: float | None = None
+    type: ValueType | None = None
+    """In a parse, the slot's type, if it has one."""
+    resolved: Value | None = None
+    """The value as that type, such as a date or `Money`. None if it cannot be read as one."""
 
     def to_json(self) -> dict[str, Any]:
         fields = ("name", "value", "start", "end", "role", "group", "confidence")
-        return {name: value for name in fields if (value := getattr(self, name)) is not None}
+        record = {name: value for name in fields if (value := getattr(self, name)) is not None}
+        if self.type:
+            value = self.resolved
+            record["resolved"] = None if value is None else to_json(value, self.type)
+        return record
+
+    @staticmethod
+    def from_json(record: Mapping[str, Any]) -> Span:
+        """The span that `to_json` wrote. One that did not resolve comes back without a type."""
+        if not (typed := record.get("resolved")):
+            return Span(**record)
+        resolved = {"type": typed["type"], "resolved": from_json(typed)}
+        return Span(**{**record, **resolved})
 
 
 @dataclass(frozen=True, slots=True, eq=False, init=False)

@@ -10,6 +10,7 @@ import numpy as np
 from framevec.data import Dictionary, Example
 from framevec.data.text import canonical
 from framevec.learn.recipes.base import Recipe
+from framevec.runtime.context import expected_labels
 from framevec.runtime.intents import Calibration, Intents, means_out_of_scope
 from framevec.runtime.slots.bio import tags_of, token_spans
 from framevec.runtime.slots.gazetteer import Gazetteer
@@ -29,7 +30,7 @@ MIN_OUT_OF_SCOPE = 10
 MAX_REFERENCES = 4000
 MAX_UNSEEN = 2000
 WEIGHT_SPREADS = Weights(
-    tagger=0.05, values=0.2, listed=0.3, slot_set=0.07, adjacency=0.4, rest=0.6
+    tagger=0.05, values=0.2, listed=0.3, slot_set=0.07, adjacency=0.4, expected=1.0, rest=0.6
 )
 """How far each weight is expected to lie from its default."""
 NEWTON_STEPS = 8
@@ -56,9 +57,12 @@ def calibrate(
     gazetteer = Gazetteer(dictionary, counts.values)
     ids = {label: at for at, label in enumerate(data.labels)}
     choices = []
-    for example, (units, _, tags), best in zip(unseen, encodings, scores.argmax(1), strict=True):
+    for example, (units, _, tags, _), best in zip(unseen, encodings, scores.argmax(1), strict=True):
         if intents.names[best] == example.intent and all(s.label in ids for s in example.slots):
-            posterior = Posterior(Lattice(scorer, tags, gazetteer.matches(units)), example.intent)
+            expected = expected_labels(example.expect, data.labels, example.expect)
+            posterior = Posterior(
+                Lattice(scorer, tags, gazetteer.matches(units), expected), example.intent
+            )
             right = token_spans(tags_of(example.slots, units.offsets, ids))
             choices.append(posterior.choice(right))
     return calibration, fit_weights(choices)

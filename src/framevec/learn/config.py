@@ -52,7 +52,26 @@ class Hyperparameters:
     """The same for made-up names, in any slot. Without them a large bot knows only its cities."""
     many_values: int = 25
     """A slot with this many values gets half that share, and one with a few hardly any."""
+    proper_name_share: float = 0.6
+    """More made-up names, for a slot whose values are all capitalised and all different."""
     stray_sign_share: float = 0.1
+    typo_share: float = 0.1
+
+    request_weight: float = 1.5
+    """Of the loss on the tags that tell chat, negation and where requests begin."""
+    request_rate: float = 6e-3
+    """A fast head with a small weight learns these tags with little change to the encoder."""
+    full_share_examples: int = 1000
+    """The shares below hold up to this many examples, and fall with the square root of more."""
+    chat_share: float = 0.16
+    pair_share: float = 0.1
+    negation_share: float = 0.12
+    not_negation_share: float = 0.12
+    correction_share: float = 0.1
+    list_share: float = 0.3
+    filler_share: float = 0.03
+    bare_share: float = 1.0
+    """Of the batches, the share that gains a bare value, if the examples have such."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -25,6 +25,7 @@ from framevec.runtime.intents import Calibration
 from framevec.runtime.model import Model
 from framevec.runtime.slots.gazetteer import shown_by
 from framevec.runtime.slots.scorer import Weights
+from framevec.runtime.values import slot_types
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +44,7 @@ class Trained:
     description: dict[str, Any]
 
     def model(self, int8: bool = True) -> Model:
-        training_set = self.recipe.training_set
+        training_set, writer = self.recipe.training_set, self.recipe.message_writer
         files, tokenizers = export(self.recipe, int8)
         files.put_record("dictionary", asdict(self.dictionary))
         config = ModelConfig(
@@ -54,6 +55,10 @@ class Trained:
             tokenizers=tokenizers,
             training=self.description,
             weights=self.weights,
+            language=training_set.language,
+            finds_requests=writer is not None,
+            chat_intents=sorted(writer.chat_intents, key=str) if writer else [],
+            negative_intents=sorted(writer.negative_intents, key=str) if writer else [],
             trained_threshold=self.calibration.threshold,
         )
         config.store(files)
@@ -69,6 +74,7 @@ def fit(
         examples, random, data.for_calibration() if dev is None else dev.flattened()
     )
     dictionary = Dictionary(synonyms=shown_by(examples).synonyms) + data.dictionary
+    dictionary.types = {**slot_types(examples, dictionary.types)}
     text_reader = options.text_reader or default_reader(examples)
     if options.effort == "best" and not options.text_reader and text_reader == "english":
         text_reader = LARGER_ENGLISH

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from random import Random
 
 from framevec.data import Example, Label
+from framevec.runtime.values import language_of
 
 HELD_OUT_SHARE = 0.15
 MAX_HELD_OUT = 400
@@ -18,6 +19,7 @@ class TrainingSet:
     examples: list[Example]
     intents: list[str | None]
     labels: list[Label]
+    language: str | None
     early: list[Example]
     """Those that training starts with. Here n repeats are cut to the square root of n."""
     held_out: list[Example]
@@ -39,6 +41,7 @@ class TrainingSet:
             examples=examples,
             intents=[*intents] or [None],
             labels=sorted({span.label for example in examples for span in example.slots}),
+            language=language_of(examples),
             early=early,
             held_out=held_out,
             dev=list(dev),

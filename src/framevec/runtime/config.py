@@ -29,6 +29,13 @@ class ModelConfig:
     """A record of the run, for people and reports. Parsing reads none of it."""
     weights: Weights = field(default_factory=Weights)
     trained_threshold: float | None = None
+    language: str | None = None
+    finds_requests: bool = False
+    """Whether the network tags chat, negation and where requests begin."""
+    chat_intents: list[str | None] = field(default_factory=list)
+    """Those for "hello", "thanks", "yes" and the like. Beside a request, they are only chat."""
+    negative_intents: list[str | None] = field(default_factory=list)
+    """Those that have an example with a word such as "not"."""
 
     @classmethod
     def open(cls, files: ModelFiles) -> ModelConfig:

@@ -110,7 +110,13 @@ def rename(before: Pipeline, renaming: Renaming) -> Pipeline:
     intents = [*map(renaming.intent, config.trained_intents)]
     if config.frame_reader != "bound" and len({*labels, *intents}) < len(labels) + len(intents):
         raise DataError("A model with a learned frame reader cannot merge names. Train it again.")
-    replace(config, labels=labels, trained_intents=intents).store(files)
+    replace(
+        config,
+        labels=labels,
+        trained_intents=intents,
+        chat_intents=[*map(renaming.intent, config.chat_intents)],
+        negative_intents=[*map(renaming.intent, config.negative_intents)],
+    ).store(files)
     _put_dictionaries(before, files, renaming.dictionary)
     added = [*map(renaming.example, before.added)]
     return build(files, examples, before.intents.calibration, added, before.encoder.device)

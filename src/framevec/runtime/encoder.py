@@ -24,6 +24,8 @@ class Encoding(NamedTuple):
     """A vector of length 1."""
     tag_scores: np.ndarray
     """[units, tags] log probabilities. A model without spans has the one tag "outside"."""
+    request_scores: np.ndarray | None = None
+    """The same for the tags of `runtime.requests`, if the model has them."""
 
     @property
     def text(self) -> str:
@@ -46,10 +48,13 @@ class TextEncoder:
     def __init__(self, files: ModelFiles, name: str, device: str = "cpu") -> None:
         self.device = device
         self.tokenizer = open_tokenizer(files, name)
+        self._finds_requests = name == "text" and ModelConfig.open(files).finds_requests
         self._network = Network(files, name, device)
 
     def __call__(self, units: Units) -> Encoding:
-        return _joined(units, list(in_chunks(self._network.read, self.tokenizer.windows(units))))
+        return self._joined(
+            units, list(in_chunks(self._network.read, self.tokenizer.windows(units)))
+        )
 
     def many(self, texts: Iterable[Units]) -> Iterator[Encoding]:
         """Encode a stream in order. Other threads run the network, and this one all Python code."""
@@ -64,13 +69,13 @@ class TextEncoder:
         outputs = in_chunks(self._network.read, all_windows())
         for first in outputs:
             units, count = waiting.popleft()
-            yield _joined(units, [first, *islice(outputs, count - 1)])
+            yield self._joined(units, [first, *islice(outputs, count - 1)])
 
-
-def _joined(units: Units, outputs: list[list[np.ndarray]]) -> Encoding:
-    vector, *tag_scores = outputs[0]
-    if len(outputs) > 1:
-        vector, *tag_scores = map(np.concatenate, zip(*outputs, strict=True))
-        vector = vector.sum(axis=0, keepdims=True)
-    scores = tag_scores[0] if tag_scores else np.zeros((len(units.offsets), 1), np.float32)
-    return Encoding(units, unit(vector[0]), scores)
+    def _joined(self, units: Units, outputs: list[list[np.ndarray]]) -> Encoding:
+        vector, *scores = outputs[0]
+        if len(outputs) > 1:
+            vector, *scores = map(np.concatenate, zip(*outputs, strict=True))
+            vector = vector.sum(axis=0, keepdims=True)
+        request_scores = scores.pop() if self._finds_requests else None
+        tag_scores = scores[0] if scores else np.zeros((len(units.offsets), 1), np.float32)
+        return Encoding(units, unit(vector[0]), tag_scores, request_scores)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from framevec.runtime.pipeline import Analysis, Pipeline
+from framevec.runtime.analysis import Analysis
+from framevec.runtime.pipeline import Pipeline
 from framevec.runtime.ranking import likeliest_frames
 from framevec.runtime.results import Hit, Parse, Ranked
 

@@ -135,8 +135,13 @@ class Intents:
         weight = self.calibration.neighbour_weight
         return weight * nearest + (1 - weight) * np.vecdot(self.prototypes, embedding)
 
-    def classify(self, embedding: np.ndarray) -> IntentScores:
+    def classify(
+        self, embedding: np.ndarray, allowed: Collection[str] | None = None
+    ) -> IntentScores:
+        """With `allowed`, the other intents count as if the model did not have them."""
         scores = self.scores(embedding)
+        if allowed is not None:
+            scores[[name not in allowed for name in self.names]] = -np.inf
         return IntentScores(self.calibration.probabilities(scores), float(scores.max()))
 
 

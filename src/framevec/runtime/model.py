@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from framevec.data import DataError, Dataset, Example, Frame, Label, ModelError,
 from framevec.data.renaming import Renaming
 from framevec.formats.in_memory import Data, Texts, as_dataset, texts_of
 from framevec.runtime import edits
+from framevec.runtime.context import Lookups, Names
 from framevec.runtime.encoder import TextEncoder
 from framevec.runtime.network import Device, check_device
 from framevec.runtime.pipeline import Pipeline
@@ -102,18 +104,41 @@ class Model:
         """The recipe, readers, seed, hyperparameters and loss curves that made this model."""
         return self.pipeline.config.training
 
-    def parse(self, text: str) -> Parse:
+    def parse(
+        self,
+        text: str,
+        *,
+        now: datetime | str | None = None,
+        expect: Names | None = None,
+        lookups: Lookups | None = None,
+        intents: Names | None = None,
+    ) -> Parse:
         """The intent and slots of a text, how sure they are, and whether to act on them.
 
-        >>> model.parse("fly to Rome")
+        `now` is what "tomorrow" counts from, by default the local time. `expect` names the slots
+        that the bot has just asked for. `lookups` gives, by slot, this user's own names: a list,
+        or each name with its value. `intents` are the only ones that are possible now.
+
+        >>> model.parse("Rome", expect=["city:to"])
         <Parse book_flight(city:to=Rome) 0.98>
         """
-        return self.pipeline.parse(_checked(text))
+        pipeline = self.pipeline
+        context = pipeline.context(now=now, expect=expect, lookups=lookups, intents=intents)
+        return pipeline.parse(_checked(text), context)
 
-    def parse_many(self, texts: Texts) -> Iterator[Parse]:
+    def parse_many(
+        self,
+        texts: Texts,
+        *,
+        now: datetime | str | None = None,
+        expect: Names | None = None,
+        lookups: Lookups | None = None,
+        intents: Names | None = None,
+    ) -> Iterator[Parse]:
         """Parse a stream or a table's texts on every core. Each result is what `parse` gives."""
         pipeline = self.pipeline
-        return (pipeline.parse_of(analysis) for analysis in pipeline.analyze_many(texts_of(texts)))
+        context = pipeline.context(now=now, expect=expect, lookups=lookups, intents=intents)
+        return map(pipeline.parse_of, pipeline.analyze_many(texts_of(texts), context))
 
     def nbest(self, text: str, n: int = 5) -> list[Ranked]:
         """The `n` likeliest whole frames with their probabilities. The first is the parse."""

@@ -3,48 +3,41 @@
 A pipeline never changes. An edit makes a new one, so no thread sees half of an edit.
 """
 
-import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import cached_property
+from itertools import starmap, tee
 from typing import TypeVar
 
 import numpy as np
 
 from framevec._util.errors import unknown_name
-from framevec.data import Dictionary, Example, Frame, Slot, Span
-from framevec.data.text import fold
+from framevec.data import DataError, Dictionary, Example, Frame, Slot
+from framevec.runtime import values
+from framevec.runtime.analysis import Analysis
+from framevec.runtime.analyzer import Analyzer
 from framevec.runtime.config import ModelConfig
+from framevec.runtime.context import (
+    NO_CONTEXT,
+    Context,
+    Lookups,
+    Names,
+    expected_labels,
+    names_of,
+    user_names,
+)
 from framevec.runtime.counts import Counts
 from framevec.runtime.encoder import Encoding, TextEncoder, unit
-from framevec.runtime.intents import Intents, IntentScores, means_out_of_scope
+from framevec.runtime.intents import Intents
 from framevec.runtime.results import Guess, Parse, Request
 from framevec.runtime.search.examples import ExampleStore, added_examples
 from framevec.runtime.search.learned_space import LearnedSpace
 from framevec.runtime.search.space import BoundSpace, Space
-from framevec.runtime.slots.alignment import UNPLACED
-from framevec.runtime.slots.bio import merged_tags, tags_of
-from framevec.runtime.slots.gazetteer import Gazetteer, shown_by
-from framevec.runtime.slots.priors import SlotPriors
-from framevec.runtime.slots.scorer import Lattice, Posterior, Scorer, Tagging
 from framevec.runtime.storage import ModelFiles
-from framevec.runtime.units import Units
 
 RANKING_LENGTH = 10
 
 AnySlot = TypeVar("AnySlot", bound=Slot)
-
-
-@dataclass(slots=True, kw_only=True)
-class Analysis:
-    """All that the model makes of one text."""
-
-    encoding: Encoding
-    lattice: Lattice
-    intent_scores: IntentScores
-    intent: str | None
-    slots: tuple[Span, ...]
-    frame_confidence: float
 
 
 class Pipeline:
@@ -57,12 +50,10 @@ class Pipeline:
         self.intents = Intents.open(files)
         self.added = added_examples(files)
         self.dictionary = Dictionary(**files.record("dictionary"))
-        counts, tagged = Counts.open(files), self.labels if self.finds_spans else []
-        dictionary = self.dictionary + shown_by(self.added)
-        self.gazetteer = Gazetteer(dictionary, counts.slots.values)
-        self.scorer = Scorer(self.config.weights, SlotPriors(counts.slots, tagged), tagged)
-        self._added_by_text = {fold(example.text): example for example in self.added}
-        self._refused = {name for name in self.intents.names if means_out_of_scope(name)}
+        self.analyzer = Analyzer(
+            encoder, self.config, self.intents, self.dictionary, Counts.open(files), self.added
+        )
+        self.gazetteer = self.analyzer.gazetteer
 
     @cached_property
     def examples(self) -> ExampleStore:
@@ -78,79 +69,55 @@ class Pipeline:
         """Those of the examples. In every space they are the first part of a vector."""
         return unit(self.examples.vectors[:, : self.intents.width])
 
-    def analyze(self, text: str) -> Analysis:
-        return self.interpret(self.encoder(self.encoder.tokenizer.split(text)))
+    def context(
+        self,
+        *,
+        now: datetime | str | None = None,
+        expect: Names | None = None,
+        lookups: Lookups | None = None,
+        intents: Names | None = None,
+    ) -> Context:
+        """The keywords of `Model.parse`, checked. Raises `DataError` for an unknown name."""
+        if now is None and not expect and not lookups and intents is None:
+            return NO_CONTEXT
+        allowed = None if intents is None else frozenset(names_of(intents, "intents"))
+        if allowed is not None and not allowed:
+            raise DataError("`intents` is empty. Name at least one, or leave it out.")
+        for name in sorted((allowed or set()).difference(self.intents.names)):
+            raise unknown_name("intent", name, filter(None, self.intents.names))
+        slots = self.analyzer.slot_names
+        return Context(
+            now=None if now is None else values.checked_now(now),
+            expected=expected_labels(expect or (), self.analyzer.scorer.labels, slots),
+            intents=allowed,
+            names=user_names(lookups or {}, slots),
+        )
 
-    def analyze_many(self, texts: Iterable[str]) -> Iterator[Analysis]:
+    def analyze(self, text: str, context: Context = NO_CONTEXT) -> Analysis:
+        return self.analyzer.analyze(self.encoder(self.analyzer.preprocess(text, context)), context)
+
+    def analyze_many(
+        self, texts: Iterable[str], context: Context = NO_CONTEXT
+    ) -> Iterator[Analysis]:
         """In order, in constant memory and on every core."""
-        return map(self.interpret, self.encoder.many(map(self.encoder.tokenizer.split, texts)))
+        return self.analyze_each((text, context) for text in texts)
 
-    def interpret(self, encoding: Encoding) -> Analysis:
-        """The likeliest intent, and the tagging with the best score for that intent."""
-        units, scores = encoding.units, encoding.tag_scores
-        if self._added_by_text and (added := self._added_by_text.get(fold(units.text))):
-            return self._as_added(encoding, added)
-        if len(self.labels) < len(self.config.labels):
-            scores = merged_tags(scores, [self.label_ids[label] for label in self.config.labels])
-        intent_scores = self.intents.classify(encoding.embedding)
-        if not units.offsets:
-            intent_scores = IntentScores(np.zeros(len(self.intents.names)), 0.0)
-        best = int(intent_scores.probabilities.argmax())
-        lattice = Lattice(self.scorer, scores, self.gazetteer.matches(units))
-        posterior = Posterior(lattice, self.intents.names[best])
-        of_slots = math.exp(posterior.log_probability(posterior.best))
-        return Analysis(
-            encoding=encoding,
-            lattice=lattice,
-            intent_scores=intent_scores,
-            intent=self.intents.names[best] if units.offsets else None,
-            slots=self.spans(units, posterior.best, posterior.marginals()),
-            frame_confidence=intent_scores.probabilities.item(best) * of_slots,
-        )
+    def analyze_each(self, messages: Iterable[tuple[str, Context]]) -> Iterator[Analysis]:
+        """`analyze_many`, where each text has its own context."""
+        ahead, behind = tee(messages)
+        encodings = self.encoder.many(starmap(self.analyzer.preprocess, ahead))
+        return (self.analyzer.analyze(each, next(behind)[1]) for each in encodings)
 
-    def spans(
-        self, units: Units, tagging: Tagging, confidences: list[float] | None = None
-    ) -> tuple[Span, ...]:
-        """A tagging as slots of the text, with their synonyms resolved."""
-        spans = []
-        for at, (label, first, stop) in enumerate(tagging):
-            name, role, group = self.labels[label]
-            span = Span(
-                name=name,
-                value=self.gazetteer.resolve(name, units.surface(first, stop)),
-                role=role or None,
-                group=group or None,
-                start=units.offsets[first][0],
-                end=units.offsets[stop - 1][1],
-                confidence=confidences[at] if confidences else None,
-            )
-            spans.append(span)
-        return tuple(spans)
-
-    def _as_added(self, encoding: Encoding, added: Example) -> Analysis:
-        """The network never trained on an added example, so its labels are taken as given."""
-        units, slots = encoding.units, added.slots if self.finds_spans else ()
-        if units.text != added.text:
-            theirs = self.encoder.tokenizer.split(added.text)
-            slots = tuple(filter(None, (units.counterpart(theirs, span) for span in slots)))
-        tags = tags_of(self.known(slots), units.offsets, self.label_ids)
-        scores = np.full((len(tags), 2 * len(self.scorer.labels) + 1), UNPLACED)
-        scores[range(len(tags)), tags] = 0
-        return Analysis(
-            encoding=encoding,
-            lattice=Lattice(self.scorer, scores, {}),
-            intent_scores=IntentScores(self.intents.certain_of(added.intent), 1.0),
-            intent=added.intent,
-            slots=tuple(replace(span, confidence=1.0) for span in slots),
-            frame_confidence=1.0,
-        )
+    def analyze_whole(self, texts: Iterable[str]) -> Iterator[Analysis]:
+        """`analyze_many`, where each text is one request, as an example's labels take it to be."""
+        return map(self.analyzer.interpret, self.encoder.many(map(self.analyzer.preprocess, texts)))
 
     def known(self, slots: Iterable[AnySlot]) -> list[AnySlot]:
         """Those whose label the model was trained on."""
         return [slot for slot in slots if slot.label in self.label_ids]
 
-    def parse(self, text: str) -> Parse:
-        return self.parse_of(self.analyze(text))
+    def parse(self, text: str, context: Context = NO_CONTEXT) -> Parse:
+        return self.parse_of(self.analyze(text, context))
 
     def parse_of(self, analysis: Analysis) -> Parse:
         units, (probabilities, familiarity) = analysis.encoding.units, analysis.intent_scores
@@ -159,28 +126,34 @@ class Pipeline:
         order = np.argsort(-probabilities, kind="stable")[:RANKING_LENGTH]
         names = [self.intents.names[index] for index in order.tolist()]
         ranking = tuple(map(Guess, names, probabilities[order].tolist()))
-        is_familiar = familiarity >= self.intents.calibration.threshold
-        request = Request(
-            start=units.offsets[0][0],
-            end=units.offsets[-1][1],
-            intent=analysis.intent,
-            slots=analysis.slots,
-            confidence=ranking[0].confidence,
-            frame_confidence=analysis.frame_confidence,
-            in_scope=is_familiar and analysis.intent not in self._refused,
-            negated=False,
-        )
+        if (allowed := analysis.context.intents) is not None:
+            ranking = tuple(guess for guess in ranking if guess.intent in allowed)
+        requests = tuple(map(self._request, analysis.requests or [analysis]))
+        main = next(request for request in requests if request.start == units.offsets[0][0])
         return Parse(
             text=units.text,
-            intent=request.intent,
-            confidence=request.confidence,
-            in_scope=request.in_scope,
-            slots=request.slots,
-            ranking=() if request.intent is None else ranking,
+            intent=main.intent,
+            confidence=main.confidence,
+            in_scope=main.in_scope,
+            slots=main.slots,
+            ranking=() if main.intent is None else ranking,
             familiarity=familiarity,
-            frame_confidence=request.frame_confidence,
-            negated=request.negated,
-            requests=(request,),
+            frame_confidence=main.frame_confidence,
+            negated=main.negated,
+            requests=requests,
+        )
+
+    def _request(self, analysis: Analysis) -> Request:
+        offsets, now = analysis.encoding.units.offsets, analysis.context.now
+        return Request(
+            start=offsets[0][0],
+            end=offsets[-1][1],
+            intent=analysis.intent,
+            slots=tuple([self.analyzer.types.resolved(span, now) for span in analysis.slots]),
+            confidence=max(analysis.intent_scores.probabilities.tolist()),
+            frame_confidence=analysis.frame_confidence,
+            in_scope=analysis.in_scope,
+            negated=analysis.negated,
         )
 
     def vector(self, analysis: Analysis) -> np.ndarray:
@@ -189,7 +162,7 @@ class Pipeline:
 
     def example_vector(self, example: Example, encoding: Encoding) -> np.ndarray:
         """Halfway between how its text reads and how it is labelled, so that either finds it."""
-        analysis = self.interpret(encoding)
+        analysis = self.analyzer.interpret(encoding)
         weights = analysis.intent_scores.probabilities
         if example.intent is not None:
             weights = self.intents.certain_of(example.intent)

@@ -1,11 +1,12 @@
 """The way into training from an install that may lack torch."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from os import PathLike, fspath
 from typing import TypedDict
 
 from framevec._util.errors import require_extra
 from framevec._util.progress import Progress, silent
+from framevec.data.typed_values import ValueType
 from framevec.formats.in_memory import Data, as_dataset
 from framevec.learn.config import Effort, Options, RecipeName
 from framevec.runtime.model import Model
@@ -25,6 +26,7 @@ class TrainOptions(TypedDict, total=False):
     vectors: Name | None
     freeze: bool
     adapt: Name | Iterable[Name]
+    types: Mapping[str, ValueType] | None
 
 
 def train(
@@ -40,6 +42,7 @@ def train(
     vectors: Name | None = None,
     freeze: bool = False,
     adapt: Name | Iterable[Name] = (),
+    types: Mapping[str, ValueType] | None = None,
     progress: Progress = silent,
 ) -> Model:
     """Learn a parser and its vector space from labelled examples, by fine-tuning an encoder.
@@ -50,6 +53,7 @@ def train(
 
     `vectors` are what the lstm reader starts from, and `freeze` keeps them as they are. `adapt`
     names files of unlabelled lines, on which the encoder is first trained as a language model.
+    `types` gives slots a type, such as "date", in place of the one that the data shows.
 
     >>> framevec.train(framevec.read("data/")).save("bot")
     """
@@ -68,7 +72,12 @@ def train(
         freeze=freeze,
         adapt=tuple(fspath(log) for log in logs),
     )
-    trained = fit(as_dataset(data), options, None if dev is None else as_dataset(dev), progress)
+    trained = fit(
+        as_dataset(data).with_types(types or {}),
+        options,
+        None if dev is None else as_dataset(dev),
+        progress,
+    )
     progress("Exporting", 0, 1)
     model = trained.model()
     progress("Exporting", 1, 1)

@@ -14,6 +14,7 @@ from framevec.learn.loop import mixed_precision
 from framevec.learn.networks.encoder import Encoder
 from framevec.learn.networks.packing import Packing
 from framevec.runtime.encoder import Encoding
+from framevec.runtime.requests import REQUEST_LABELS
 from framevec.runtime.tokenizer import CHARACTER_BUCKETS, Tokenizer
 from framevec.runtime.units import Units
 
@@ -38,6 +39,8 @@ class Read(NamedTuple):
     """[texts, width], of length 1."""
     tag_scores: Tensor | None
     """[units of all the texts, tags] log probabilities."""
+    request_scores: Tensor | None
+    """The same for the tags of `runtime.requests`."""
 
 
 class Tagger(nn.Module):
@@ -49,7 +52,9 @@ class Tagger(nn.Module):
 
     traits: Tensor
 
-    def __init__(self, width: int, labels: Sequence[Label]) -> None:
+    def __init__(
+        self, width: int, labels: Sequence[Label], buckets: int = CHARACTER_BUCKETS
+    ) -> None:
         super().__init__()
         tags = [["outside"]] + [_traits(label, edge) for label in labels for edge in "BI"]
         names = list(dict.fromkeys(trait for tag in tags for trait in tag))
@@ -59,11 +64,13 @@ class Tagger(nn.Module):
         self.bias = nn.Parameter(torch.zeros(len(tags)))
         # Units that share a token differ only in these.
         self.places = nn.Embedding.from_pretrained(torch.zeros(3, width), False, 0)
-        characters = torch.zeros(CHARACTER_BUCKETS, width)
+        characters = torch.zeros(buckets, width)
         self.characters = nn.Embedding.from_pretrained(characters, False, 0)
 
     def forward(self, states: Tensor, units: Tensor) -> Tensor:
-        own = SHARED_TOKEN_GAIN * (self.places(units[1]) + self.characters(units[2]))
+        own = SHARED_TOKEN_GAIN * (
+            self.places(units[1]) + self.characters(units[2] % self.characters.num_embeddings)
+        )
         states = states[0].index_select(0, units[0]) + own
         return torch.addmm(self.bias, states, self.weights @ self.traits).log_softmax(dim=1)
 
@@ -85,6 +92,7 @@ class TextReader(nn.Module):
         labels: Sequence[Label] = (),
         inside_words: bool = False,
         dimensions: int | None = None,
+        finds_requests: bool = False,
     ) -> None:
         super().__init__()
         self.encoder = encoder
@@ -92,6 +100,7 @@ class TextReader(nn.Module):
         self.width = dimensions or encoder.width
         self.projection = nn.Linear(encoder.width, dimensions, bias=False) if dimensions else None
         self.tagger = Tagger(encoder.width, labels) if labels else None
+        self.request_tagger = Tagger(encoder.width, REQUEST_LABELS, 1) if finds_requests else None
 
     def forward(
         self, embedded: Tensor, units: Tensor, packing: Packing | None = None
@@ -102,7 +111,10 @@ class TextReader(nn.Module):
                 vectors = self.projection(self.encoder.summary(states, packing)).sigmoid()
             else:
                 vectors = states.sum(dim=1) if packing is None else packing.sums(states)
-            return (vectors,) if self.tagger is None else (vectors, self.tagger(states, units))
+            return vectors, *(tagger(states, units) for tagger in self.taggers())
+
+    def taggers(self) -> list[Tagger]:
+        return [tagger for tagger in (self.tagger, self.request_tagger) if tagger]
 
     @torch.no_grad()
     def encodings(self, texts: Sequence[str]) -> list[Encoding]:
@@ -112,7 +124,7 @@ class TextReader(nn.Module):
         for at in range(0, len(texts), 32):
             with mixed_precision(self):
                 tokens = self.tokens(texts[at : at + 32])
-                vectors, tags = self.read_tokens(tokens)
+                vectors, tags, _ = self.read_tokens(tokens)
             sizes = [len(units.offsets) for units in tokens.texts]
             scores = (torch.zeros(sum(sizes), 1) if tags is None else tags.cpu()).split(sizes)
             found += map(Encoding, tokens.texts, vectors.cpu().numpy(), map(Tensor.numpy, scores))
@@ -130,7 +142,8 @@ class TextReader(nn.Module):
         parts, *tag_scores = self(tokens.embedded, tokens.units, tokens.packing)
         vectors = parts.new_zeros(len(tokens.texts), self.width)
         vectors = vectors.index_add(0, tokens.owners, parts)
-        return Read(functional.normalize(vectors), next(iter(tag_scores), None))
+        requests = tag_scores.pop() if self.request_tagger else None
+        return Read(functional.normalize(vectors), next(iter(tag_scores), None), requests)
 
     def tokens(self, texts: Sequence[str], dropout: Tensor | None = None) -> Tokens:
         """`dropout` has, for each token of the vocabulary, the chance that it is hidden."""

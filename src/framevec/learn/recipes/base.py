@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from framevec.data import Example
+from framevec.learn.augment.messages import MessageWriter
 from framevec.learn.loop import mixed_precision
 from framevec.learn.networks.encoder import NEW_RATE, Encoder
 from framevec.learn.networks.frames import FrameWriter, LstmFrameReader, SentenceFrameReader
@@ -27,6 +28,7 @@ class Recipe(nn.Module):
     frame_reader: LstmFrameReader | SentenceFrameReader | None
     writer: FrameWriter | None
     usual_calibration: Calibration
+    message_writer: MessageWriter | None = None
 
     def __init__(
         self, training_set: TrainingSet, text_reader: TextReader, frame_reader: str

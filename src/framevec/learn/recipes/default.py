@@ -12,14 +12,16 @@ from torch.nn import functional
 
 from framevec.data import Dictionary, Example, Frame
 from framevec.learn.adversary import against_adversary
-from framevec.learn.augment import NEAR_MISSES, Augmenter
+from framevec.learn.augment.drafts import Sample
+from framevec.learn.augment.messages import MessageWriter
+from framevec.learn.augment.phrases import Phrases
+from framevec.learn.augment.values import NEAR_MISSES, Augmenter
 from framevec.learn.config import Hyperparameters
 from framevec.learn.encoders import has_spans_inside_words
 from framevec.learn.loop import best_device, mixed_precision
 from framevec.learn.networks.encoder import Encoder
 from framevec.learn.networks.frames import IGNORED
 from framevec.learn.networks.joint import TextReader, Tokens
-from framevec.learn.open_values import common_words
 from framevec.learn.recipes.base import Batch, Recipe
 from framevec.learn.training_set import TrainingSet
 from framevec.runtime.intents import Calibration
@@ -44,13 +46,15 @@ class _Inputs(NamedTuple):
     tokens: Tokens
     intents: list[int]
     tags: list[int]
+    request_tags: list[int]
     originals: dict[int, str]
     """The rows that should not drift, and the texts that they were made from."""
     random_texts: list[str]
 
 
-def joint_reader(training_set: TrainingSet, encoder: Encoder) -> TextReader:
-    return TextReader(encoder, training_set.labels, has_spans_inside_words(training_set.examples))
+def joint_reader(training_set: TrainingSet, encoder: Encoder, finds_requests: bool) -> TextReader:
+    inside_words = has_spans_inside_words(training_set.examples)
+    return TextReader(encoder, training_set.labels, inside_words, finds_requests=finds_requests)
 
 
 def default_recipe(
@@ -62,9 +66,10 @@ def default_recipe(
     random: Random,
 ) -> "DefaultRecipe":
     """The recipe for an encoder. A pretrained one is held near its present embeddings."""
-    reader = joint_reader(training_set, encoder).to(best_device())
-    words = common_words(encoder.tokenizer) if encoder.pretrained else []
-    augmenter = Augmenter(training_set.examples, dictionary, random, settings, words, reader.embed)
+    phrases = Phrases.of(training_set.language) if encoder.pretrained else None
+    reader = joint_reader(training_set, encoder, phrases is not None).to(best_device())
+    lender = reader if encoder.pretrained else None
+    augmenter = Augmenter(training_set.examples, dictionary, random, settings, lender)
     reference = Reference()
     if encoder.pretrained:
         random_texts = [augmenter.random_words() for _ in range(settings.random_texts)]
@@ -72,7 +77,10 @@ def default_recipe(
         of_names = reader.embed([_as_words(intent) for intent in training_set.intents])
         of_texts = dict(zip(texts, reader.embed(texts), strict=True))
         reference = Reference(of_texts, random_texts, of_names)
-    return DefaultRecipe(training_set, reader, frame_reader, augmenter, reference, settings)
+    writer, examples = None, training_set.examples
+    if phrases:
+        writer = MessageWriter(examples, phrases, augmenter, reference.of_texts, reader.embed)
+    return DefaultRecipe(training_set, reader, frame_reader, augmenter, writer, reference)
 
 
 class DefaultRecipe(Recipe):
@@ -90,11 +98,12 @@ class DefaultRecipe(Recipe):
         reader: TextReader,
         frame_reader: str,
         augmenter: Augmenter,
+        message_writer: MessageWriter | None,
         reference: Reference,
-        settings: Hyperparameters,
     ) -> None:
         super().__init__(training_set, reader, frame_reader)
-        self.augmenter, self.reference, self.settings = augmenter, reference, settings
+        self.augmenter, self.message_writer, self.reference = augmenter, message_writer, reference
+        self.settings = settings = augmenter.settings
         self.random = augmenter.random
         self.intent_ids = {intent: at for at, intent in enumerate(training_set.intents)}
         self.label_ids = {label: at for at, label in enumerate(training_set.labels)}
@@ -127,6 +136,10 @@ class DefaultRecipe(Recipe):
                 rates |= {weights: rates[weights] * slowing for weights in reader.parameters()}
             heads = [self.intents, *(reader.tagger.parameters() if reader.tagger else ())]
             rates |= dict.fromkeys(heads, self.settings.head_rate)
+            if reader.request_tagger:
+                rates |= dict.fromkeys(
+                    reader.request_tagger.parameters(), self.settings.request_rate
+                )
         return rates
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:
@@ -137,7 +150,11 @@ class DefaultRecipe(Recipe):
 
     def _inputs(self, examples: Sequence[Example]) -> _Inputs:
         of_texts, all_random_texts, of_names = self.reference
-        varied = [self.augmenter.vary(example) for example in examples]
+        if self.message_writer:
+            samples = [*self.message_writer.samples(examples)]
+        else:
+            samples = [Sample(self.augmenter.vary(example), example.text) for example in examples]
+        varied = [sample.example for sample in samples]
         count = 0 if of_names is None else self.settings.names_a_batch
         drawn = self.random.choices(range(len(self.names)), k=count)
         named = [at for at in drawn if self.names[at]]
@@ -146,20 +163,28 @@ class DefaultRecipe(Recipe):
         texts += [self.augmenter.random_letters(), *random_texts]
         with mixed_precision(self):
             tokens = self.text_reader.tokens(texts, self.dropout)
-        own = [self.intent_ids.get(example.intent, IGNORED) for example in examples]
+        own = [self.intent_ids.get(example.intent, IGNORED) for example in varied]
         tags = [
             tag
             for example, units in zip(varied, tokens.texts, strict=False)
             for tag in tags_of(example.slots, units.offsets, self.label_ids)
         ]
-        originals = {at: e.text for at, e in enumerate(examples) if e.text in of_texts}
+        request_tags = [
+            tag
+            for sample, units in zip(samples, tokens.texts, strict=False)
+            for tag in sample.tags_at(units.offsets) or [IGNORED] * len(units.offsets)
+        ]
+        originals = {
+            at: text for at, (_, text, _) in enumerate(samples) if text and text in of_texts
+        }
         intents = [*own, *named, len(self.intents)]
-        return _Inputs(varied, tokens, intents, tags, originals, random_texts)
+        return _Inputs(varied, tokens, intents, tags, request_tags, originals, random_texts)
 
     def _losses(self, inputs: _Inputs, embedded: Tensor) -> dict[str, Tensor]:
         settings = self.settings
         with mixed_precision(self):
-            vectors, tags = self.text_reader.read_tokens(inputs.tokens._replace(embedded=embedded))
+            read = self.text_reader.read_tokens(inputs.tokens._replace(embedded=embedded))
+        vectors, tags, requests = read
         cosines = vectors @ functional.normalize(self.intents).T
         logits = settings.scale * functional.pad(cosines, (0, 1), value=settings.no_intent)
         margin = settings.scale * settings.intent_margin
@@ -168,6 +193,9 @@ class DefaultRecipe(Recipe):
             losses["slots"] = settings.slot_weight * _contrast(
                 tags, inputs.tags, settings.tag_margin
             )
+        if requests is not None and max(inputs.request_tags) != IGNORED:
+            contrast = _contrast(requests, inputs.request_tags, settings.tag_margin)
+            losses["requests"] = settings.request_weight * contrast
         if originals := inputs.originals:
             drift = self._drift(vectors[[*originals]], originals.values())
             losses["drift"] = self.drift_weight * drift

@@ -11,11 +11,13 @@ from torch.nn import functional
 
 from framevec._util.progress import Progress
 from framevec.data import Example
-from framevec.learn.augment import Augmenter
+from framevec.learn.augment.messages import MessageWriter
+from framevec.learn.augment.open_values import common_words
+from framevec.learn.augment.phrases import Phrases
+from framevec.learn.augment.values import Augmenter
 from framevec.learn.config import EFFORTS, Options
 from framevec.learn.loop import seeded
 from framevec.learn.networks.student import Student, TranslatedTable
-from framevec.learn.open_values import common_words
 from framevec.learn.recipes.default import DefaultRecipe, Reference, joint_reader
 from framevec.learn.schedule import Schedule
 from framevec.learn.trainer import Trained, run_schedule
@@ -54,18 +56,27 @@ def distil(teacher: Pipeline, logs: Sequence[str], options: Options, progress: P
     made_up, embeddings = [], np.empty((len(texts), teacher.intents.width), np.float32)
     for row, analysis in enumerate(teacher.analyze_many(texts)):
         parse, embeddings[row] = teacher.parse_of(analysis), analysis.encoding.embedding
-        if parse.text not in labelled:
+        is_plain = len(analysis.encoding.units.offsets) == len(tokenizer.split(parse.text).offsets)
+        if parse.text not in labelled and is_plain and not parse.negated:
             spans = tuple(span for span in analysis.slots if span.label in training_set.labels)
             made_up.append(Example(parse.text, parse.intent if parse.in_scope else None, spans))
         progress("Reading", row + 1, len(texts))
 
+    def embed(texts: Sequence[str]) -> torch.Tensor:
+        found = [analysis.encoding.embedding for analysis in teacher.analyze_many(texts)]
+        return torch.from_numpy(np.stack(found))
+
+    writer = None
+    if teacher.config.finds_requests and (phrases := Phrases.of(training_set.language)):
+        of_texts = dict(zip(texts, torch.from_numpy(embeddings), strict=True))
+        writer = MessageWriter(training_set.examples, phrases, augmenter, of_texts, embed)
     with seeded(options.seed):
         table = teacher.files.array("text-embeddings") * teacher.files.array("text-scales")
         used = {token for text in labelled for token in tokenizer.ids(text)}
         student = Student(tokenizer.backend, TranslatedTable(torch.from_numpy(table), used))
         reference = Reference(dict(zip(texts, _narrowed(embeddings, student.width), strict=True)))
-        reader = joint_reader(training_set, student)
-        recipe = DefaultRecipe(training_set, reader, "bound", augmenter, reference, settings)
+        reader = joint_reader(training_set, student, writer is not None)
+        recipe = DefaultRecipe(training_set, reader, "bound", augmenter, writer, reference)
         description = asdict(replace(options, hyperparameters=settings))
         description |= {"text_reader": "compact", "frame_reader": "bound"}
         schedule = Schedule(round(seen / BATCH), BATCH)

@@ -18,7 +18,7 @@ def example_record(example: Example) -> dict[str, Any]:
 
 
 def example_from(record: dict[str, Any]) -> Example:
-    slots = tuple(Span(**span) for span in record["slots"])
+    slots = tuple(Span.from_json(span) for span in record["slots"])
     source = Source(*record["source"]) if record["source"] else None
     given: dict[str, Any] = record | {"slots": slots, "source": source}
     return Example(**given)

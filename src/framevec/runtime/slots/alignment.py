@@ -8,13 +8,10 @@ from typing import NamedTuple
 from framevec.data import Frame, Slot
 from framevec.data.text import fold
 from framevec.runtime.slots.bio import TokenSpan
-from framevec.runtime.slots.gazetteer import Gazetteer
+from framevec.runtime.slots.gazetteer import Gazetteer, occurrences
 from framevec.runtime.slots.priors import value_key
-from framevec.runtime.slots.scorer import BEAM, MARGIN, Lattice, Posterior, Tagging
+from framevec.runtime.slots.scorer import BEAM, IMPOSSIBLE, MARGIN, Lattice, Posterior, Tagging
 from framevec.runtime.units import Units
-
-UNPLACED = -3 * MARGIN
-"""The log probability of an intent or slot that the model lacks, or that has no room."""
 
 
 class _Placement(NamedTuple):
@@ -32,6 +29,7 @@ class Aligner:
         self._units, self._lattice, self._gazetteer = units, lattice, gazetteer
         self._labels = {label: at for at, label in enumerate(lattice.scorer.labels)}
         self._likely = {span[1:] for tagging in lattice.search() for span in tagging}
+        self._likely.update(span[1:] for span in lattice.known)
         self._likely.update((at, at + 1) for at in range(len(units.offsets)))
         # Candidates mostly share their slots and intents.
         self._placements = cache(self._find_placements)
@@ -44,7 +42,7 @@ class Aligner:
             options = {
                 _Placement(so_far.gain + gain, so_far.cost + cost, so_far.spans + spans)
                 for so_far in beam
-                for gain, cost, spans in (*self._placements(slot), (UNPLACED, UNPLACED, ()))
+                for gain, cost, spans in (*self._placements(slot), (IMPOSSIBLE, IMPOSSIBLE, ()))
                 if not any(span.overlaps(other) for span in spans for other in so_far.spans)
             }
             beam = sorted(options, reverse=True)[: 4 * BEAM]
@@ -58,20 +56,11 @@ class Aligner:
         spans = [TokenSpan(label, *place) for place in self._likely]
         spans.sort(key=self._lattice.span_terms, reverse=True)
         placements = []
-        for span in {*spans[:BEAM], *self._occurrences(label, slot.value or "")}:
+        found = occurrences([value_key(slot.value or "")], self._units.folded())
+        for span in {*spans[:BEAM], *(TokenSpan(label, first, stop) for first, stop, _ in found)}:
             cost = self._value_cost(slot, self._units.surface(span.first, span.stop))
             placements.append(_Placement(self._lattice.span_terms(span)[0] + cost, cost, (span,)))
         return sorted(placements, reverse=True)[:BEAM]
-
-    def _occurrences(self, label: int, value: str) -> list[TokenSpan]:
-        wanted, words, found = value_key(value), self._units.folded(), []
-        for first in range(len(words)):
-            key, stop = words[first], first + 1
-            while key != wanted and wanted.startswith(key) and stop < len(words):
-                key, stop = key + words[stop], stop + 1
-            if key == wanted:
-                found.append(TokenSpan(label, first, stop))
-        return found
 
     def _value_cost(self, slot: Slot, surface: str) -> float:
         if slot.value is None:

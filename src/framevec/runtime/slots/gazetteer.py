@@ -1,7 +1,7 @@
 """The gazetteer: where a text holds known values of slots, and what their synonyms stand for."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,6 +13,8 @@ from framevec.runtime.slots.priors import value_key
 from framevec.runtime.units import Units
 
 REGEX_SECONDS = 1.0
+
+_ISO_DATE = regex.compile(r"(?:\d{4}|XXXX)-(?:\d\d|XX|W\d\d)(?:-(?:\d\d|XX)|\b(?![\d-]))")
 
 
 class Match(NamedTuple):
@@ -30,7 +32,8 @@ def shown_by(examples: Iterable[Example]) -> Dictionary:
         for span in example.slots:
             surface = example.covered(span)
             others = values.setdefault((span.name, fold(surface)), set())
-            others.update({span.value or surface} - {surface})
+            if not _ISO_DATE.search(span.value or ""):  # "Tomorrow" is not that date for ever.
+                others.update({span.value or surface} - {surface})
     shown = Dictionary()
     for (name, surface), others in values.items():
         shown.lookups.setdefault(name, []).append(surface)
@@ -59,6 +62,7 @@ class Gazetteer:
                 # A shared synonym belongs to the slots that have the value it stands for.
                 for owner in [name] if name else [*self._values.get(value_key(value), ())]:
                     self._values.setdefault(value_key(surface), {}).setdefault(owner, True)
+        self.has_lists = bool(dictionary.lookups or dictionary.regexes or dictionary.synonyms)
         self._keys = sorted(self._values)
         self._regexes = [
             (name, regex.compile(pattern))
@@ -77,44 +81,43 @@ class Gazetteer:
     def resolved(self, slot: Slot) -> Slot:
         return replace(slot, value=self.resolve(slot.name, slot.value)) if slot.value else slot
 
+    def is_value(self, surface: str) -> bool:
+        return value_key(surface) in self._values
+
     def matches(self, units: Units) -> dict[Match, bool]:
-        """Each slot's longest values from left to right, and whether the dictionary lists them."""
+        """Each slot's longest values from left to right, and whether they are listed.
+
+        A value is listed if the dictionary or the user's own names have it.
+        """
         found: dict[Match, bool] = {}
         covered: dict[str, int] = {}
-        for first, stop, key in self._occurrences(units.folded()):
+        for first, stop, key in occurrences(self._keys, units.folded()):
             for name, is_listed in self._values[key].items():
                 if stop > covered.get(name, 0):
                     covered[name], found[Match(name, first, stop)] = stop, is_listed
-        return found | dict.fromkeys(self._matched(units), True) if self._regexes else found
-
-    def _occurrences(self, words: list[str]) -> Iterator[tuple[int, int, str]]:
-        """The runs of words that spell a key, by their first word and then the longest first."""
-        keys = self._keys
-        for first in range(len(words) if keys else 0):
-            key, found = "", []
-            for last in range(first, len(words)):
-                key += words[last]
-                at = bisect_left(keys, key)
-                if at == len(keys) or not keys[at].startswith(key):
-                    break
-                if keys[at] == key:
-                    found.append((first, last + 1, key))
-            yield from reversed(found)
-
-    def _matched(self, units: Units) -> Iterator[Match]:
-        """Matches of the regexes that begin and end where units do."""
-        text, firsts, stops = "", {}, {}
-        for at, piece in enumerate(units.pieces):
-            text += piece if text else piece.lstrip()
-            firsts[len(text) - len(piece.lstrip())], stops[len(text)] = at, at + 1
         for name, pattern in self._regexes:
             try:
-                found = [match.span() for match in pattern.finditer(text, timeout=REGEX_SECONDS)]
+                found |= {Match(name, *m[:2]): True for m in units.matches(pattern, REGEX_SECONDS)}
             except TimeoutError:
                 raise DataError(
                     f"The regex {pattern.pattern!r} of the slot {name!r} took more than "
                     f"{REGEX_SECONDS:g} s on one text. Simplify it, and train again."
                 ) from None
-            for start, end in found:
-                if start < end and start in firsts and end in stops:
-                    yield Match(name, firsts[start], stops[end])
+        for at, (start, _) in enumerate(units.offsets if units.names else ()):
+            slots = units.names[start][0] if start in units.names else ()
+            found |= {Match(name, at, at + 1): True for name in slots}
+        return found
+
+
+def occurrences(keys: Sequence[str], words: Sequence[str]) -> Iterator[tuple[int, int, str]]:
+    """The runs of words that spell one of the sorted keys, by first word and then longest first."""
+    for first in range(len(words) if keys else 0):
+        key, found = "", []
+        for last in range(first, len(words)):
+            key += words[last]
+            at = bisect_left(keys, key)
+            if at == len(keys) or not keys[at].startswith(key):
+                break
+            if keys[at] == key:
+                found.append((first, last + 1, key))
+        yield from reversed(found)

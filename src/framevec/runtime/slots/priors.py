@@ -59,10 +59,18 @@ class SlotPriors:
             for label, times in Counter(slots).items():
                 self._present[label] += count * times
                 self._repeated[label] += count * (times - 1)
+        self.lists = {label for label, repeats in self._repeated.items() if repeats}
+        """The labels that some example has twice."""
+        self.adjacent |= {(label, label) for label in self.lists}
         seen_values = [[*counts.values.get(label.name, {}).values()] for label in labels]
         self.log_novelty = [math.log((n.count(1) + 1) / (sum(n) + 2)) for n in seen_values]
         """For each label, the log of the chance of a new value, by Good and Turing."""
         self.log_probability = lru_cache(maxsize=4096)(self._log_probability)
+
+    def examples_with(self, intent: str | None, slots: SlotSet) -> int:
+        """How many examples of the intent have one of these labels."""
+        seen = self._sets.get(intent or "", {})
+        return sum(count for other, count in seen.items() if not {*slots}.isdisjoint(other))
 
     def _log_probability(self, intent: str | None, slots: SlotSet) -> float:
         """log P(set of slots | intent). Witten-Bell smoothing backs off to independent slots."""

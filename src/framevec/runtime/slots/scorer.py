@@ -8,7 +8,7 @@ gives P(slots | intent, text).
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import pairwise
 from operator import itemgetter, mul
 from typing import NamedTuple
@@ -24,6 +24,8 @@ BEAM = 8
 MARGIN = 6.0
 """The search drops a tag or a tagging whose log probability is this far below the best."""
 
+IMPOSSIBLE = -3 * MARGIN
+"""The log probability of what the model rules out, or has no name for."""
 _FLOAT32_EPSILON = 2.0**-23
 
 Tagging = tuple[TokenSpan, ...]
@@ -43,6 +45,8 @@ class Weights(NamedTuple):
     """Of log P(set of slots | intent)."""
     adjacency: float = -1.4
     """Of each two spans that touch, where their labels never did in the examples."""
+    expected: float = 2.0
+    """Of each slot that the bot has just asked for, counted once."""
     rest: float = -0.8
     """Of the hypothesis that the search missed the right tagging."""
 
@@ -60,12 +64,18 @@ class Scorer:
 class Lattice:
     """The spans that one text may have, each with its terms of the score."""
 
-    def __init__(self, scorer: Scorer, scores: np.ndarray, matches: Mapping[Match, bool]) -> None:
-        """`scores` are the tagger's log probabilities, of shape [units, tags]."""
-        self.scorer, self.scores = scorer, scores
+    def __init__(
+        self,
+        scorer: Scorer,
+        scores: np.ndarray,
+        matches: Mapping[Match, bool],
+        expected: Collection[int] = (),
+    ) -> None:
+        """`scores` are the tagger's [units, tags] log probabilities, and `expected` are labels."""
+        self.scorer, self.scores, self._expected = scorer, scores, expected
         self._outside: list[float] = scores[:, OUTSIDE].tolist()
         self._all_outside = sum(self._outside)
-        self._known = {
+        self.known = {
             TokenSpan(label, first, stop): is_listed
             for (name, first, stop), is_listed in matches.items()
             for label in scorer.labels_by_name.get(name, ())
@@ -79,8 +89,8 @@ class Lattice:
             gain = self.scores.item(first, begin_tag(label)) - sum(self._outside[first:stop])
             for at in range(first + 1, stop):
                 gain += self.scores.item(at, begin_tag(label) + 1)
-            value = 1.0 if span in self._known else self.scorer.priors.log_novelty[label]
-            terms = self._terms[span] = gain, value, self._known.get(span, False)
+            value = 1.0 if span in self.known else self.scorer.priors.log_novelty[label]
+            terms = self._terms[span] = gain, value, self.known.get(span, False)
         return terms
 
     def terms(self, tagging: Tagging, intent: str | None) -> Weights:
@@ -93,6 +103,7 @@ class Lattice:
             listed=listed,
             slot_set=priors.log_probability(intent, tuple(sorted([s.label for s in tagging]))),
             adjacency=sum([self._is_new_pair(*pair) for pair in pairwise(tagging)]),
+            expected=len({s.label for s in tagging if s.label in self._expected}),
             rest=0.0,
         )
 
@@ -100,19 +111,20 @@ class Lattice:
         return sum(map(mul, self.scorer.weights, self.terms(tagging, intent)))
 
     def search(self, count: int = BEAM, margin: float = MARGIN) -> list[Tagging]:
-        """Up to `count` taggings, best first by all terms but the one that needs the intent."""
+        """Up to `count` taggings, best first by the terms of spans and of their neighbours."""
         weights = self.scorer.weights
         # A hypothesis is its score, its last span, and the hypothesis that it extends.
         beam: list[tuple] = [(0.0, None, None)]
         beams = [beam]  # Those that cover the units before each place.
         ending: dict[int, list[TokenSpan]] = {}
-        for span in {*self._likely_spans(count, margin)}:
+        for span in {*self._likely_spans(count, margin + MARGIN * bool(self._expected))}:
             ending.setdefault(span.stop, []).append(span)
         for stop in range(1, len(self.scores) + 1):
             if stop in ending:
                 options = [*beam]
                 for span in ending[stop]:
                     own = sum(map(mul, weights, self.span_terms(span)))
+                    own += weights.expected * (span.label in self._expected)
                     for before in beams[span.first]:
                         is_new = before[1] and self._is_new_pair(before[1], span)
                         score = before[0] + own + (weights.adjacency if is_new else 0)
@@ -133,7 +145,7 @@ class Lattice:
         floor = scores.max(axis=1, keepdims=True) - margin
         if np.count_nonzero(likely := scores >= floor) > count * len(scores) / 2 < scores.size:
             likely &= scores >= np.sort(scores, axis=1)[:, -(count // 2 or 1), None]
-        for span, is_listed in self._known.items():
+        for span, is_listed in self.known.items():
             opening = scores[span.first, begin_tag(span.label) : begin_tag(span.label) + 2]
             if is_listed or max(opening.tolist()) >= floor.item(span.first) - margin / 2:
                 yield span

@@ -45,7 +45,7 @@ def audit(
     # Test rows are audited too. No model that is trained here outlives the audit.
     judged = [replace(example, split=None) for example in examples]
     for model, held_out in held_out_models(dataset, judged, FOLDS, progress, options):
-        analysis = model.pipeline.analyze_many(example.text for example in held_out)
+        analysis = model.pipeline.analyze_whole(example.text for example in held_out)
         for found in map(LabelErrorDetector(model.pipeline), held_out, analysis):
             findings += found
     findings += list(_overlaps(findings, examples))

@@ -8,7 +8,8 @@ from itertools import combinations, islice
 import numpy as np
 
 from framevec.data import Example, Span
-from framevec.runtime.pipeline import Analysis, Pipeline
+from framevec.runtime.analysis import Analysis
+from framevec.runtime.pipeline import Pipeline
 from framevec.runtime.slots.alignment import differences
 from framevec.runtime.slots.bio import OUTSIDE, tags_of, token_spans
 from framevec.runtime.slots.scorer import Posterior
@@ -77,7 +78,7 @@ class LabelErrorDetector:
         labels, lattice, units = self._pipeline.label_ids, analysis.lattice, analysis.encoding.units
         if not lattice.scorer.labels or any(span.label not in labels for span in example.slots):
             return  # The only examples of this slot are in the fold that is being checked.
-        found = self._pipeline.spans(units, Posterior(lattice, example.intent).best)
+        found = self._pipeline.analyzer.spans(units, Posterior(lattice, example.intent).best)
         given, best = (tags_of(spans, units.offsets, labels) for spans in (example.slots, found))
         if not (disputed := [at for at in range(len(best)) if given[at] != best[at]]):
             return

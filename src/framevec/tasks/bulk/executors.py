@@ -5,7 +5,8 @@ from typing import Protocol, TypeVar
 
 from framevec.data import DataError
 from framevec.formats.logs.rows import Row
-from framevec.runtime.pipeline import Analysis, Pipeline
+from framevec.runtime.analysis import Analysis
+from framevec.runtime.pipeline import Pipeline
 from framevec.runtime.units import MAX_CHARACTERS
 
 BATCH_TEXTS = 8192

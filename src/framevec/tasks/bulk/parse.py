@@ -17,10 +17,11 @@ from framevec.formats.logs.readers import DataLog, FolderLog
 from framevec.formats.logs.rows import Row
 from framevec.formats.logs.writing import check_format, is_table, needs_fields, write_answered
 from framevec.formats.reading import PathLike
+from framevec.runtime.analysis import Analysis
 from framevec.runtime.explanation import Explained, Extras
 from framevec.runtime.model import Model
 from framevec.runtime.network import Device
-from framevec.runtime.pipeline import Analysis, Pipeline
+from framevec.runtime.pipeline import Pipeline
 from framevec.runtime.results import Parse
 from framevec.tasks.bulk.backend import executor_of
 from framevec.tasks.bulk.executors import (

@@ -12,9 +12,10 @@ from framevec._util.progress import Progress, silent
 from framevec.data import DataError, Example, Span
 from framevec.data.text import fold
 from framevec.formats.in_memory import Texts, texts_of
+from framevec.runtime.analysis import Analysis
 from framevec.runtime.intents import means_out_of_scope
 from framevec.runtime.model import Model
-from framevec.runtime.pipeline import Analysis, Pipeline
+from framevec.runtime.pipeline import Pipeline
 from framevec.runtime.results import Parse
 from framevec.runtime.search.index.index import Index
 from framevec.tasks.bulk.executors import LocalExecutor

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from framevec.data import Span
-from framevec.runtime.pipeline import Analysis, Pipeline
+from framevec.runtime.analysis import Analysis
+from framevec.runtime.pipeline import Pipeline
 from framevec.runtime.results import Guess, Parse, Request
 from framevec.runtime.search.index.layout import Layout
 
@@ -53,7 +54,7 @@ def parse_from(stored: bytes) -> Parse:
     record = _upgraded(*record) if isinstance(record, list) else record
     for each in [record, *record["requests"]]:
         if "slots" in each:
-            each["slots"] = tuple(Span(**slot) for slot in each["slots"])
+            each["slots"] = tuple(Span.from_json(slot) for slot in each["slots"])
     shared = {field.name: record.get(field.name) for field in fields(Request)}
     record["requests"] = tuple(Request(**shared | request) for request in record["requests"])
     record["ranking"] = tuple(Guess(**guess) for guess in record["ranking"])

@@ -4,8 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 
 import tokenizers
 from torch import Tensor
+from torch.nn import functional
+
+from framevec.learn.networks.encoder import Encoder
 
 COMMON_TOKENS = 20_000
+SIMILAR_WORDS = 600
 MIN_VALUES, SAMPLED_VALUES = 5, 40
 UNRELATED, RELATED = 0.15, 0.3
 """The mean cosine between values: film titles have the first, and cities more than the second."""
@@ -31,3 +35,21 @@ def common_words(tokenizer: tokenizers.Tokenizer) -> list[str]:
     tokens = range(min(tokenizer.get_vocab_size(), COMMON_TOKENS))
     words = (tokenizer.decode([token]).strip() for token in tokens)
     return [word for word in words if word.isalpha()]
+
+
+def similar_words(
+    values: Mapping[str, Sequence[str]], words: Sequence[str], encoder: Encoder
+) -> dict[str, list[str]]:
+    """For each slot, the words whose token embeddings lie nearest to the mean of its values'."""
+
+    def rows(texts: Sequence[str]) -> Tensor:
+        found = (encoder.tokenizer.encode(text, add_special_tokens=False) for text in texts)
+        ids = [each.ids[0] if each.ids else 0 for each in found]
+        return functional.normalize(encoder.embeddings.weight.data[ids])
+
+    similar, of_words = {}, rows(words if values else [])
+    for name, written in values.items():
+        centre = rows([word for value in written for word in value.split()]).mean(dim=0)
+        nearest = (of_words @ centre).topk(min(SIMILAR_WORDS, len(words))).indices
+        similar[name] = [words[at] for at in nearest.tolist()]
+    return similar

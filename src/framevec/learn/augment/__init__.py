@@ -1,0 +1,1 @@
+"""Data augmentation: other values in an example, and the untidy ways in which people type it."""

@@ -1,0 +1,58 @@
+"""The words of a language that training needs, from its file in `languages/`."""
+
+from __future__ import annotations
+
+import tomllib
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any
+
+Items = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Negation:
+    """How to negate the examples that begin in certain ways."""
+
+    templates: Items
+    openings: Items = ()
+    """Those that the template takes the place of."""
+    kept: Items = ()
+
+
+@dataclass(frozen=True)
+class Phrases:
+    """`languages/en.toml` explains each field."""
+
+    greetings: Items
+    openings: Items
+    closings: Items
+    fillers: Items
+    yes: Items
+    no: Items
+    denials: Items
+    connectors: Items
+    list_separators: Items
+    corrections: Items
+    negators: Items
+    polite: Items
+    complaints: Items
+    negations: tuple[Negation, ...]
+
+    @classmethod
+    def of(cls, language: str | None) -> Phrases | None:
+        """Those of a language tag such as "en-GB", if it has a file."""
+        code = (language or "").lower().replace("_", "-").partition("-")[0]
+        known = {file.name: file for file in (files(__package__) / "languages").iterdir()}
+        if f"{code}.toml" not in known:
+            return None
+        record = tomllib.loads(known[f"{code}.toml"].read_text("utf-8"))
+        negations = tuple(Negation(**_split(group)) for group in record.pop("negations"))
+        return cls(**_split(record), negations=negations)
+
+
+def _split(record: dict[str, str]) -> dict[str, Any]:
+    return {
+        name: tuple(items.replace("\n", "").split("|")) if items else ()
+        for name, items in record.items()
+    }

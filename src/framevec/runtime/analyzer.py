@@ -1,0 +1,232 @@
+"""From a text's encoding to its requests, each with an intent and slots."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from framevec.data import Dictionary, Example, Span
+from framevec.data.dataset import outermost
+from framevec.data.renaming import joined_intents
+from framevec.data.text import fold
+from framevec.runtime.analysis import Analysis
+from framevec.runtime.compounds import Compounds
+from framevec.runtime.config import ModelConfig
+from framevec.runtime.context import NO_CONTEXT, Context
+from framevec.runtime.counts import Counts
+from framevec.runtime.encoder import Encoding, TextEncoder
+from framevec.runtime.intents import Intents, IntentScores, means_out_of_scope
+from framevec.runtime.preprocessor import Preprocessor
+from framevec.runtime.requests import negation_and_certainty, request_ranges, without_negation
+from framevec.runtime.short_answers import ShortAnswers
+from framevec.runtime.slots.bio import merged_tags, tags_of
+from framevec.runtime.slots.constraints import constrained
+from framevec.runtime.slots.gazetteer import Gazetteer, Match, shown_by
+from framevec.runtime.slots.priors import SlotPriors
+from framevec.runtime.slots.scorer import IMPOSSIBLE, Lattice, Posterior, Scorer, Tagging
+from framevec.runtime.slots.types import SlotTypes
+from framevec.runtime.units import Units
+
+
+class Analyzer:
+    def __init__(
+        self,
+        encoder: TextEncoder,
+        config: ModelConfig,
+        intents: Intents,
+        dictionary: Dictionary,
+        counts: Counts,
+        added: Sequence[Example],
+    ) -> None:
+        self._encoder, self._config, self._intents = encoder, config, intents
+        labels = list(dict.fromkeys(config.labels)) if config.finds_spans else []
+        self._label_ids = {label: at for at, label in enumerate(labels)}
+        dictionary += shown_by(added)
+        self.gazetteer = Gazetteer(dictionary, counts.slots.values)
+        self.scorer = Scorer(config.weights, SlotPriors(counts.slots, labels), labels)
+        self.types = SlotTypes(
+            dictionary.types if config.finds_spans else {}, labels, config.language
+        )
+        self.preprocess = Preprocessor(encoder.tokenizer, self.gazetteer, counts)
+        self._short_answer = ShortAnswers(intents, counts, self.types)
+        self._merge_compounds = Compounds(counts.split_kinds, self.gazetteer.is_value, counts.words)
+        self._bars_emoji = "emoji" not in counts.split_kinds
+        self._added = {fold(example.text): example for example in added}
+        self._refused = {name for name in intents.names if means_out_of_scope(name)}
+        # In Rasa, a lookup or regex that is named after an intent is a hint, and no entity.
+        listed = {*dictionary.lookups, *dictionary.regexes} - {*intents.names, ""}
+        self.slot_names = {*self.scorer.labels_by_name, *self.types.by_name, *listed}
+        self._unlabelled = (
+            self.slot_names - {*self.scorer.labels_by_name} if config.finds_spans else ()
+        )
+
+    def analyze(self, encoding: Encoding, context: Context = NO_CONTEXT) -> Analysis:
+        """The analysis of the first request in scope, or else of the first.
+
+        Where the text has chat or several requests, each request is encoded again on its own.
+        """
+        units, size = encoding.units, len(encoding.units.offsets)
+        if encoding.request_scores is None or not size or self._added_example(units):
+            return self.interpret(encoding, context)
+        ranges = request_ranges(units, encoding.request_scores, encoding.tag_scores)
+        if ranges == [(0, size)]:
+            return self.interpret(encoding, context)
+        parts = [self.interpret(self._encoder(units.part(*each)), context) for each in ranges]
+        if _is_one_request(whole := self.interpret(encoding, context), parts):
+            return whole
+        parts = [part for part in parts if part.intent not in self._config.chat_intents] or [whole]
+        main = next((part for part in parts if part.in_scope), parts[0])
+        return replace(main, requests=parts) if len(parts) > 1 else main
+
+    def interpret(self, encoding: Encoding, context: Context = NO_CONTEXT) -> Analysis:
+        """Read these units as one request: the likeliest intent, and its best tagging."""
+        added = self._added_example(encoding.units)
+        if added and (context.intents is None or added.intent in context.intents):
+            certain = IntentScores(self._intents.certain_of(added.intent), 1.0)
+            slots = self._spans_of(added, encoding.units)
+            return self._as_given(encoding, context, certain, slots, 1.0)
+        unmerged, encoding = encoding, self._merge_compounds(encoding)
+        units, scores = encoding.units, encoding.tag_scores
+        if 0 < len(self._label_ids) < len(self._config.labels):
+            scores = merged_tags(scores, [self._label_ids[label] for label in self._config.labels])
+        intent_scores = self._intents.classify(encoding.embedding, context.intents)
+        if not units.offsets:
+            return self._as_given(encoding, context, IntentScores(0 * intent_scores[0], 0.0), (), 0)
+        best = int(intent_scores.probabilities.argmax())
+        intent, matches = self._intents.names[best], self.gazetteer.matches(units)
+        scores = constrained(scores, units, matches, self.scorer, self._bars_emoji)
+        lattice = Lattice(self.scorer, scores, matches, context.expected)
+        posterior = Posterior(lattice, intent)
+        negated, certainty = negation_and_certainty(encoding.request_scores)
+        if negated and self._is_meant_by_negation(intent, unmerged):
+            negated = False
+        of_slots = math.exp(posterior.log_probability(posterior.best))
+        slots = self.spans(units, posterior.best, posterior.marginals())
+        if self._unlabelled:
+            slots = self._with_unlabelled(slots, units, matches, context)
+        analysis = Analysis(
+            encoding=encoding,
+            context=context,
+            lattice=lattice,
+            intent_scores=intent_scores,
+            intent=intent,
+            slots=slots,
+            frame_confidence=intent_scores.probabilities.item(best) * of_slots * certainty,
+            is_familiar=self._is_familiar(intent, intent_scores),
+            negated=negated,
+            certainty=certainty,
+        )
+        if not negated and (answer := self._short_answer(analysis, posterior)):
+            slots = self.spans(units, answer.tagging)
+            return self._as_given(encoding, context, answer.intent_scores, slots, answer.confidence)
+        return analysis
+
+    def _is_meant_by_negation(self, intent: str | None, encoding: Encoding) -> bool:
+        """Whether the bot has this intent for a negation, as `unsubscribe` for "no newsletter".
+
+        That is so if it has negative examples, and the text without its negation means another.
+        """
+        if intent not in self._config.negative_intents or encoding.request_scores is None:
+            return False
+        plain = self._encoder(without_negation(encoding.units, encoding.request_scores))
+        return self._intents.names[self._intents.scores(plain.embedding).argmax()] != intent
+
+    def spans(
+        self, units: Units, tagging: Tagging, confidences: Sequence[float] = ()
+    ) -> tuple[Span, ...]:
+        """A tagging as slots of the text, with the values that synonyms and names stand for."""
+        spans = []
+        for at, (label, first, stop) in enumerate(tagging):
+            name, role, group = self.scorer.labels[label]
+            start, end = units.offsets[first][0], units.offsets[stop - 1][1]
+            span = Span(
+                name=name,
+                value=self._value(name, units, start, end),
+                role=role or None,
+                group=group or None,
+                start=start,
+                end=end,
+                confidence=confidences[at] if confidences else None,
+            )
+            spans.append(span)
+        return tuple(spans)
+
+    def _value(self, name: str, units: Units, start: int, end: int) -> str:
+        own = units.names[start][0].get(name) if start in units.names else None
+        return self.gazetteer.resolve(name, units.text[start:end]) if own is None else own
+
+    def _with_unlabelled(
+        self, slots: tuple[Span, ...], units: Units, matches: dict[Match, bool], context: Context
+    ) -> tuple[Span, ...]:
+        """Add the listed and typed values of slots that have no label, where no slot is yet."""
+
+        def places() -> Iterator[tuple[str, int, int]]:
+            for name, first, stop in matches:
+                if name in self._unlabelled:
+                    yield name, units.offsets[first][0], units.offsets[stop - 1][1]
+            yield from self.types.unlabelled(units, context.now)
+
+        taken = {at for span in slots for at in range(span.start, span.end)}
+        found = (
+            Span(name, self._value(name, units, start, end), start=start, end=end, confidence=1.0)
+            for name, start, end in places()
+            if taken.isdisjoint(range(start, end))
+        )
+        return outermost((*slots, *found))
+
+    def _is_familiar(self, intent: str | None, scores: IntentScores) -> bool:
+        is_near = scores.familiarity >= self._intents.calibration.threshold
+        return is_near and intent not in self._refused
+
+    def _added_example(self, units: Units) -> Example | None:
+        """The network never trained on an added example, so its labels are taken as given."""
+        if not (self._added and units.offsets):
+            return None
+        return self._added.get(fold(units.surface(0, len(units.offsets))))
+
+    def _spans_of(self, added: Example, units: Units) -> tuple[Span, ...]:
+        slots = added.slots if self._config.finds_spans else ()
+        if units.text == added.text:
+            return slots
+        theirs = self.preprocess(added.text)
+        return tuple(filter(None, (units.counterpart(theirs, span) for span in slots)))
+
+    def _as_given(
+        self,
+        encoding: Encoding,
+        context: Context,
+        intent_scores: IntentScores,
+        slots: tuple[Span, ...],
+        confidence: float,
+    ) -> Analysis:
+        """An analysis whose slots do not come from the tagger."""
+        labelled = (span for span in slots if span.label in self._label_ids)
+        tags = tags_of(labelled, encoding.units.offsets, self._label_ids)
+        scores = np.full((len(tags), 2 * len(self._label_ids) + 1), IMPOSSIBLE)
+        scores[range(len(tags)), tags] = 0
+        probabilities = intent_scores.probabilities
+        intent = self._intents.names[probabilities.argmax()] if tags else None
+        return Analysis(
+            encoding=encoding,
+            context=context,
+            lattice=Lattice(self.scorer, scores, {}),
+            intent_scores=intent_scores,
+            intent=intent,
+            slots=tuple(replace(span, confidence=confidence) for span in slots),
+            frame_confidence=float(probabilities.max()) * confidence,
+            is_familiar=bool(tags) and self._is_familiar(intent, intent_scores),
+            certainty=confidence,
+        )
+
+
+def _is_one_request(whole: Analysis, parts: list[Analysis]) -> bool:
+    """Whether a text is better read whole than in the parts that the request tags give."""
+    intents = {part.intent for part in parts if part.is_familiar}
+    if len(joined := joined_intents(whole.intent)) > 1:  # The data has an intent for these.
+        return whole.is_familiar and intents.issubset([*joined, whole.intent])
+    if len(parts) == 1 or len({part.negated for part in parts}) > 1:
+        return False
+    labels = [label for part in parts for label in {span.label for span in part.slots}]
+    is_same_twice = all(part.intent == whole.intent for part in parts)
+    return not intents or (is_same_twice and len({*labels}) == len(labels))
