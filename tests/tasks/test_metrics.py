@@ -13,7 +13,7 @@ from framevec.data import Label
 from framevec.runtime.results import Parse, Request
 from framevec.tasks.comparison import compare
 from framevec.tasks.evaluation import metrics
-from framevec.tasks.evaluation.evaluate import Evaluation
+from framevec.tasks.evaluation.evaluate import Evaluation, evaluate
 from framevec.tasks.evaluation.outcome import Outcome
 
 CITY = (Label("city"),)
@@ -155,3 +155,14 @@ def test_calibration_of_frames_and_over_all_traffic():
     scores = Evaluation([missed, outcome("oos", "a", 0.6)], 0.5)
     assert (scores.calibration_error, scores.frame_calibration_error) == (0, 0.25)
     assert scores.traffic_calibration_error == pytest.approx(0.3)
+
+
+def test_a_model_is_scored_on_its_requests_and_with_each_examples_context(bot):
+    text = "book a hotel in Oslo and tell me the weather in Rome"
+    cities = Span("city", start=16, end=20), Span("city", start=48, end=52)
+    answers = [
+        Example("Rome", None, (Span("city", role=role, start=0, end=4),), expect=expect)
+        for role, expect in [("to", ("city:to", "not known")), ("from", ("city:from",))]
+    ]
+    scores = evaluate(bot, [Example(text, "weather+book_hotel", cities), *answers])
+    assert (scores.intent_accuracy, scores.exact_match) == (1, 1)

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -64,17 +62,9 @@ def test_refused_lines_take_the_bots_own_fallback_intent(bot):
     assert [each.intent for each in framevec.suggest(bot, LOGS[-1:])] == ["nlu_fallback"]
 
 
-def test_negated_lines_and_those_with_several_requests_are_left_out(bot, monkeypatch):
-    describe = suggestion._describe
-
-    def marking(pipeline, analysis):
-        parse, embedding = describe(pipeline, analysis)
-        requests = parse.requests * (2 if "music" in parse.text else 1)
-        return replace(parse, negated="pizza" in parse.text, requests=requests), embedding
-
-    monkeypatch.setattr(suggestion, "_describe", marking)
-    found = framevec.suggest(bot, LOGS)
-    assert ({each.text for each in found}, found.groups) == ({HOTEL, LOGS[-1]}, [])
+def test_negated_lines_and_those_with_several_requests_are_left_out(bot):
+    others = ["don't book a hotel in Oslo", "book a hotel in Oslo and tell me the weather in Rome"]
+    assert [each.text for each in framevec.suggest(bot, [HOTEL, *others])] == [HOTEL]
 
 
 def test_logs_may_be_a_table_and_must_be_texts(bot):

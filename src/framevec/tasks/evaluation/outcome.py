@@ -4,6 +4,7 @@ import hashlib
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -12,6 +13,7 @@ import numpy as np
 from framevec._util.progress import Progress
 from framevec.data import DataError, Example, Frame, Label, Span
 from framevec.data.renaming import joined_intents
+from framevec.runtime.context import Context
 from framevec.runtime.intents import means_out_of_scope
 from framevec.runtime.model import Model
 from framevec.runtime.results import Parse, Request
@@ -164,7 +166,13 @@ def outcomes_of(model: Model, examples: Sequence[Example], progress: Progress) -
     def nearest(cosines: np.ndarray, text: str | None = None) -> list[Meaning]:
         return [meanings[row] for row in top(store.lifted(cosines, text), NEIGHBOURS)]
 
-    analyses = pipeline.analyze_many(example.text for example in examples)
+    @cache
+    def context(expect: tuple[str, ...]) -> Context:
+        """A slot that the model lacks cannot be expected, and is simply not found."""
+        known = {*pipeline.analyzer.slot_names, *map(str, model.slots)}
+        return pipeline.context(expect=[name for name in expect if name in known])
+
+    analyses = pipeline.analyze_each((each.text, context(each.expect)) for each in examples)
     numbered = enumerate(zip(examples, analyses, strict=True), 1)
     while chunk := list(islice(numbered, _QUERIES_AT_ONCE)):
         queries = [(pipeline.vector(a), frame_vector(example.frame)) for _, (example, a) in chunk]
