@@ -10,6 +10,8 @@ from framevec.data import Example
 from framevec.learn.recipes.base import PaperRecipe, Recipe
 
 SMALL_BATCH = 16
+MIN_SEEN = 1000
+"""Even a quick training takes this many examples to learn roles, negation and chat."""
 BATCH_CHARACTERS = 16_000
 """A batch closes early at this size, which bounds memory whatever the texts' length."""
 CALIBRATION_POINT = 0.6
@@ -36,7 +38,7 @@ class Schedule:
         wanted = 10 * distinct + 6 * values if values else 6 * distinct
         # Tiny data gets more passes than that, and large data fewer: down to two.
         most = max(92_000 + distinct, 2 * distinct)
-        seen: float = max(min(wanted, most), 1600 if values else 800)
+        seen: float = max(min(wanted, most), 1800 if values else MIN_SEEN)
         adversarial_share = 0.0
         if isinstance(recipe, PaperRecipe) or not recipe.text_reader.encoder.pretrained:
             seen = max(2 * seen, 8000)
@@ -45,7 +47,7 @@ class Schedule:
         else:
             adversarial_share = ADVERSARIAL_SHARE if values else 1.0
             seen = min(seen, most / effort)
-        seen = effort * seen if epochs is None else epochs * len(examples)
+        seen = max(effort * seen, MIN_SEEN) if epochs is None else epochs * len(examples)
         return cls(max(math.ceil(seen / batch_size), 2), batch_size, adversarial_share)
 
 
