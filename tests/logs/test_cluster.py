@@ -56,10 +56,11 @@ def test_parse_equals_one_process_though_a_worker_dies(cluster, cli, bot, lines,
             r'{"text": "half an emoji \ud83d"}',
         ],
     )
-    arguments = "parse", bot_path, "--input", log, "--json"
+    arguments = "parse", bot_path, "--input", log, "--json", "--intent", "weather"
     run = run_losing_a_worker(cluster, *arguments)
     assert run.stdout == cli(*arguments).out, run.stderr
     assert (run.returncode, run.stdout.count("\n")) == (2, 603)
+    assert json.loads(run.stdout.split("\n")[1])["intent"] == "weather"
     assert "log.jsonl:1: The regex" in run.stderr
 
 

@@ -95,14 +95,14 @@ def test_an_empty_input_to_parse_is_named(cli, bot_path, write, folder):
 
 
 def test_a_text_that_fails_is_one_bad_row(cli, bot, bot_path, lines, write, tmp_path, monkeypatch):
-    interpret = Pipeline.interpret
+    parse_of = Pipeline.parse_of
 
-    def failing(pipeline, encoding, *context):
-        if encoding.text == "slow":
+    def failing(pipeline, analysis):
+        if (parse := parse_of(pipeline, analysis)).text == "slow":
             raise DataError("The regex took too long.")
-        return interpret(pipeline, encoding, *context)
+        return parse
 
-    monkeypatch.setattr(Pipeline, "interpret", failing)
+    monkeypatch.setattr(Pipeline, "parse_of", failing)
     texts = [*lines[:20], "slow", *lines[20:40], "slow", lines[0]]
     log, output = write("log.txt", texts), tmp_path / "out.jsonl"
     run = cli("parse", bot_path, "--input", log, "-o", output)

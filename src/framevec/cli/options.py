@@ -57,6 +57,13 @@ Device = Annotated[Literal["cpu", "cuda"], typer.Option(help="cuda needs onnxrun
 RayAddress = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Read the texts on this Ray cluster.")
 ]
+Now = Annotated[
+    str | None,
+    typer.Option(
+        metavar="TIME",
+        help="When it was said, in ISO 8601: 2027-01-04T09:00. By default, the local time.",
+    ),
+]
 Force = Annotated[
     bool, typer.Option("--force", help="Replace the output even if it holds other work.")
 ]

@@ -6,6 +6,7 @@ from typing import Protocol, TypeVar
 from framevec.data import DataError
 from framevec.formats.logs.rows import Row
 from framevec.runtime.analysis import Analysis
+from framevec.runtime.context import NO_CONTEXT, Context
 from framevec.runtime.pipeline import Pipeline
 from framevec.runtime.units import MAX_CHARACTERS
 
@@ -34,25 +35,27 @@ class Executor(Protocol):
 class LocalExecutor:
     """An `Executor` with a thread for each core."""
 
-    def __init__(self, pipeline: Pipeline) -> None:
-        self._pipeline, self.batch_size = pipeline, BATCH_TEXTS
+    def __init__(self, pipeline: Pipeline, context: Context = NO_CONTEXT) -> None:
+        self._pipeline, self._context, self.batch_size = pipeline, context, BATCH_TEXTS
 
     def map(self, describe: Describe[Result], texts: Sequence[str]) -> Results[Result | DataError]:
         done = 0
         while done < len(texts):
             try:
-                for analysis in self._pipeline.analyze_many(texts[done:]):
+                for analysis in self._pipeline.analyze_many(texts[done:], self._context):
                     yield describe(self._pipeline, analysis)
                     done += 1
             except DataError:  # Texts are read ahead, so the error may be a later one's.
-                yield describe_one(self._pipeline, describe, texts[done])
+                yield describe_one(self._pipeline, self._context, describe, texts[done])
                 done += 1
 
 
-def describe_one(pipeline: Pipeline, describe: Describe[Result], text: str) -> Result | DataError:
+def describe_one(
+    pipeline: Pipeline, context: Context, describe: Describe[Result], text: str
+) -> Result | DataError:
     """One text's result, or the `DataError` that it raised."""
     try:
-        return describe(pipeline, pipeline.analyze(text))
+        return describe(pipeline, pipeline.analyze(text, context))
     except DataError as error:
         return error
 

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,6 +19,7 @@ from framevec.formats.logs.rows import Row
 from framevec.formats.logs.writing import check_format, is_table, needs_fields, write_answered
 from framevec.formats.reading import PathLike
 from framevec.runtime.analysis import Analysis
+from framevec.runtime.context import Context, Lookups, Names
 from framevec.runtime.explanation import Explained, Extras
 from framevec.runtime.model import Model
 from framevec.runtime.network import Device
@@ -93,11 +95,16 @@ class Bulk:
 
 @contextmanager
 def open_bulk(
-    pipeline: Pipeline, extras: Extras, ray: str | None, device: Device, progress: Progress = silent
+    pipeline: Pipeline,
+    context: Context,
+    extras: Extras,
+    ray: str | None,
+    device: Device,
+    progress: Progress = silent,
 ) -> Iterator[Bulk]:
     """Start a pass on this machine or on Ray. A bad option fails here, and not on every row."""
-    Explained.of(extras, pipeline, pipeline.analyze("a"))
-    with executor_of(pipeline, ray, device) as executor:
+    Explained.of(extras, pipeline, pipeline.analyze("a", context))
+    with executor_of(pipeline, ray, device, context) as executor:
         yield Bulk(executor, extras, progress)
 
 
@@ -109,6 +116,10 @@ def parse_file(
     text_column: str | None = None,
     explain: bool = False,
     nbest: int | None = None,
+    now: datetime | str | None = None,
+    expect: Names | None = None,
+    lookups: Lookups | None = None,
+    intents: Names | None = None,
     ray: str | None = None,
     ray_device: Device = "cpu",
     force: bool = False,
@@ -118,17 +129,19 @@ def parse_file(
 
     `source` is a file or a folder. `output` ends in .jsonl, .csv, .tsv or .parquet. It needs
     `force` if it exists and is not an unchanged earlier output. `ray` is a cluster's address.
+    `now`, `expect`, `lookups` and `intents` are those of `Model.parse`, and hold for every row.
 
         rows, bad = framevec.parse_file(model, "calls.csv", "parsed.parquet")
     """
     source, output, extras = Path(source), Path(output), Extras(explain, nbest)
     check_output(output, "parses", [source], force)
     check_format(output)
+    context = model.pipeline.context(now=now, expect=expect, lookups=lookups, intents=intents)
     log = open_log(source, text_column)
     for each in log.logs if isinstance(log, FolderLog) else [log]:
         if isinstance(each, DataLog):
             logger.warning(f"Only the texts of {each.path} are kept in {output}.")
-    with open_bulk(model.pipeline, extras, ray, ray_device, progress) as bulk:
+    with open_bulk(model.pipeline, context, extras, ray, ray_device, progress) as bulk:
         rows = log.rows(texts_only=not needs_fields(output, log))
         with (
             closing(bulk.records(rows, frames=is_table(output))) as records,

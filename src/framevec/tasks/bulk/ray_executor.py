@@ -9,6 +9,8 @@ import pickle
 import socket
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime
 from functools import lru_cache, partial
 from typing import Any
 from urllib.parse import urlsplit
@@ -18,6 +20,7 @@ import ray.data
 
 from framevec._version import __version__
 from framevec.data import DataError, FramevecError
+from framevec.runtime.context import Context
 from framevec.runtime.encoder import TextEncoder
 from framevec.runtime.network import check_device
 from framevec.runtime.pipeline import Pipeline
@@ -31,7 +34,9 @@ CONNECT_SECONDS = 10
 
 
 @contextmanager
-def connected(pipeline: Pipeline, address: str, device: str) -> Iterator["RayExecutor"]:
+def connected(
+    pipeline: Pipeline, context: Context, address: str, device: str
+) -> Iterator["RayExecutor"]:
     """Join a running cluster. A connection that the caller has made is used, and left open."""
     if device != "cuda":  # Only the workers need a GPU.
         check_device(device)
@@ -41,7 +46,7 @@ def connected(pipeline: Pipeline, address: str, device: str) -> Iterator["RayExe
     try:
         if is_ours:
             _connect(address)
-        yield RayExecutor(pipeline, device)
+        yield RayExecutor(pipeline, context, device)
     finally:
         if is_ours:
             ray.shutdown()
@@ -50,8 +55,10 @@ def connected(pipeline: Pipeline, address: str, device: str) -> Iterator["RayExe
 class RayExecutor:
     """An `Executor` that sends the model once, and the texts in tasks of `TASK_TEXTS`."""
 
-    def __init__(self, pipeline: Pipeline, device: str) -> None:
-        self._model, self._device = ray.put((__version__, dict(pipeline.files))), device
+    def __init__(self, pipeline: Pipeline, context: Context, device: str) -> None:
+        context = replace(context, now=context.now or datetime.now())  # One clock for all nodes.
+        self._model = ray.put((__version__, dict(pipeline.files), context))
+        self._device = device
         self._gpus = int(self._device == "cuda")
         if self._gpus and not ray.cluster_resources().get("GPU"):
             raise FramevecError("The Ray cluster has no GPU. Leave out --device.")
@@ -98,14 +105,14 @@ def _connect(address: str) -> None:
 
 
 def _run_task(model: Any, device: str, describe: Describe[Any], row: Any) -> dict[str, bytes]:
-    pipeline, texts = _opened(model, device), pickle.loads(row["pickled"])
-    return {"pickled": pickle.dumps([describe_one(pipeline, describe, t) for t in texts])}
+    (pipeline, context), texts = _opened(model, device), pickle.loads(row["pickled"])
+    return {"pickled": pickle.dumps([describe_one(pipeline, context, describe, t) for t in texts])}
 
 
 @lru_cache(maxsize=1)
-def _opened(model: Any, device: str) -> Pipeline:
-    wanted, files = ray.get(model)
+def _opened(model: Any, device: str) -> tuple[Pipeline, Context]:
+    wanted, files, context = ray.get(model)
     if wanted != __version__:
         raise FramevecError(f"A node has framevec {__version__}. Install {wanted} on each one.")
     files = ModelFiles(files)
-    return Pipeline(files, TextEncoder(files, "text", device))
+    return Pipeline(files, TextEncoder(files, "text", device)), context
