@@ -11,6 +11,7 @@ from typing import Literal
 from framevec._util.errors import DataError, unknown_name
 from framevec.data.example import Example, Source
 from framevec.data.frame import Span
+from framevec.data.schema import Tool
 from framevec.data.template import Template
 from framevec.data.typed_values import checked_type
 
@@ -95,6 +96,8 @@ class Dataset:
     """The intents that the files name, even with no example, and the contexts each one needs."""
     files: list[str] = field(default_factory=list, compare=False)
     """The files that were read, also those that held only lookups or synonyms."""
+    tools: dict[str, Tool] = field(default_factory=dict)
+    """The schemas of an LLM's tools, by name."""
 
     def __len__(self) -> int:
         return len(self.examples)
@@ -115,6 +118,7 @@ class Dataset:
             notices=self.notices + other.notices,
             declared_intents=self.declared_intents | other.declared_intents,
             files=self.files + other.files,
+            tools=self.tools | other.tools,
         )
 
     def __radd__(self, other: Iterable[Example] | Literal[0]) -> Dataset:

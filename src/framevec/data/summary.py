@@ -7,6 +7,7 @@ from typing import Any
 
 from framevec.data.dataset import Dataset, Notice, outermost
 from framevec.data.example import ChildSpan
+from framevec.data.logged_calls import turns_of
 from framevec.data.repeats import Repeat, find_repeats
 from framevec.data.template import Template
 
@@ -25,6 +26,8 @@ class Summary:
     """Those that lie inside or across a longer one, children included."""
     templates: int
     without_intent: int
+    tools: int
+    with_several_calls: int
     by_intent: dict[str, int]
     by_slot: dict[str, int]
     types: dict[str, str]
@@ -59,6 +62,7 @@ def summarise(dataset: Dataset, types: Mapping[str, str] | None = None) -> Summa
     spans = [span for example in dataset for span in example.slots]
     children = sum(isinstance(span, ChildSpan) for span in spans)
     by_intent = _counts(example.intent for example in dataset)
+    several = sum(len(turn.calls) > 1 for turn in turns_of(dataset))
     dictionary = dataset.dictionary
     return Summary(
         format=dataset.format,
@@ -68,14 +72,16 @@ def summarise(dataset: Dataset, types: Mapping[str, str] | None = None) -> Summa
         child_spans=children,
         untrained_spans=len(spans) - sum(len(outermost(example.slots)) for example in dataset),
         templates=sum(isinstance(example, Template) for example in dataset),
-        without_intent=len(dataset) - sum(by_intent.values()),
+        without_intent=len(dataset) - sum(by_intent.values()) - several,
+        tools=len(dataset.tools),
+        with_several_calls=several,
         by_intent=by_intent,
         by_slot=_counts(span.name for span in spans),
         types=dict(dictionary.types if types is None else types),
         by_language=_counts(example.language for example in dataset),
         by_split=_counts(example.split for example in dataset),
         by_file=_counts(example.source and example.source.file for example in dataset),
-        empty_intents=sorted(dataset.declared_intents.keys() - by_intent.keys()),
+        empty_intents=sorted({*dataset.declared_intents, *dataset.tools} - by_intent.keys()),
         lookups={slot: len(table) for slot, table in dictionary.lookups.items()},
         regexes={slot: len(table) for slot, table in dictionary.regexes.items()},
         synonyms={slot: len(table) for slot, table in dictionary.synonyms.items()},

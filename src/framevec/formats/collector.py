@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
 from framevec._util.errors import unknown_name
 from framevec.data import DataError, Dataset, Example, Notice, Source, Span
+from framevec.data.logged_calls import with_valid_calls
 from framevec.data.names import merge_names
 from framevec.data.template import Entry, Template
 from framevec.formats.document import Document
@@ -27,6 +29,9 @@ class Collector:
     formats: dict[str, None] = field(default_factory=dict)
     settings: list[Document] = field(default_factory=list)
     """A Rasa project's config and domain, which are read after its examples."""
+    tool_definitions: dict[str, tuple[dict[str, Any], bool]] = field(default_factory=dict)
+    """Each tool as it was written, and whether in a log, where every record repeats it."""
+    _told: set[tuple[str, ...]] = field(default_factory=set)
     _other_languages: set[str] = field(default_factory=set)
     _lookups: dict[str, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
     _regex_count: int = 0
@@ -105,6 +110,12 @@ class Collector:
         dictionary = self.dataset.dictionary
         dictionary.duckling = list(dict.fromkeys([*dictionary.duckling, *dimensions]))
 
+    def is_new(self, *topic: str) -> bool:
+        """True only the first time, for a notice that need not be repeated."""
+        is_new = topic not in self._told
+        self._told.add(topic)
+        return is_new
+
     def warn(self, source: Source, reason: str) -> None:
         """Report something that is kept although it looks wrong."""
         self.dataset.notices.append(Notice("warning", source, reason))
@@ -133,6 +144,8 @@ class Collector:
             raise unknown_name("language", self.language, self._other_languages)
         dataset.format = "+".join(self.formats) or None
         dataset.dictionary.lookups = {slot: list(table) for slot, table in self._lookups.items()}
+        if dataset.tools:
+            dataset = with_valid_calls(dataset, dataset.tools)
         self.dataset = merge_names(dataset)
         return self.dataset
 

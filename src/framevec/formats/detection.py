@@ -38,6 +38,8 @@ from framevec.formats.importers import (
     seq_folder,
     snips,
     tokens_tags,
+    tool_logs,
+    tool_schemas,
     unsupported,
     watson,
     watson_csv,
@@ -71,6 +73,7 @@ class FolderFormat(Protocol):
 FOLDER_FORMATS: tuple[FolderFormat, ...] = (seq_folder, lex, dialogflow_cx, dialogflow, huggingface)
 _JSON_FORMATS: tuple[FileFormat, ...] = (
     *(rasa_json, luis, clu, alexa, snips, watson, nlpjs, clinc, dialogues, restaurants8k),
+    *(tool_logs, tool_schemas),
     *(label_studio, massive, prodigy, tokens_tags, json_table, intents_json, doccano, jsonl),
 )
 _TEXT_FORMATS: tuple[FileFormat, ...] = (

@@ -21,8 +21,8 @@ Place = Literal["named", "folder", "zip"]
 
 _KNOWN = (
     "framevec reads JSON Lines, CSV, TSV, xlsx, Parquet, CoNLL, fastText, intents.json, plain text "
-    "(.txt) and the exports of Rasa, Dialogflow ES and CX, LUIS, CLU, Alexa, Lex V2, Watson, "
-    "Snips, nlp.js, Label Studio, doccano and Prodigy"
+    "(.txt), an LLM's tool schemas and chat logs, and the exports of Rasa, Dialogflow ES and CX, "
+    "LUIS, CLU, Alexa, Lex V2, Watson, Snips, nlp.js, Label Studio, doccano and Prodigy"
 )
 
 
@@ -60,7 +60,7 @@ def read(
             origins |= {e.source.file: path for e in into.dataset.examples[before:] if e.source}
         mark_splits(into.dataset, origins)
         dataset = into.finish()
-    is_empty = not dataset and dataset.dictionary == Dictionary()
+    is_empty = not (dataset or dataset.tools) and dataset.dictionary == Dictionary()
     rasa_settings.read(into.settings, into)
     if is_empty:
         causes = sorted(dataset.notices, key=lambda notice: notice.kind in ("ignored", "unmet"))

@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 from framevec._util.errors import unknown_name
 from framevec._util.outputs import open_output
 from framevec.data import DataError, Dataset, Example, Notice
+from framevec.data.calls import Turn
 from framevec.data.template import Template
 from framevec.formats.exporters import conll, csv, jsonl, rasa
 from framevec.formats.exporters.losses import Losses
@@ -90,7 +91,11 @@ def target_of(path: Path, to: str | None = None) -> str:
 
 
 def _writable(dataset: Dataset, losses: Losses) -> Iterator[Example]:
+    if dataset.tools:
+        losses.drop_entry("the tools' schemas")
     for example in dataset:
+        if isinstance(example, Turn) and any(call.arguments for call in example.calls):
+            losses.drop(example, "the arguments of tool calls")
         if not example.text.strip():
             losses.leave_out(example, "an empty text")
         elif not isinstance(example, Template):

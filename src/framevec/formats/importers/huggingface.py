@@ -9,7 +9,7 @@ from typing import Any
 from framevec.data import DataError
 from framevec.formats.collector import Collector
 from framevec.formats.document import Document
-from framevec.formats.importers import jsonl, massive, tokens_tags
+from framevec.formats.importers import jsonl, massive, tokens_tags, tool_logs
 from framevec.formats.syntax.record import Record
 
 NAME = "huggingface"
@@ -38,6 +38,8 @@ def read_records(records: Iterable[Record], features: Mapping[str, Any], into: C
     head, records = jsonl.peeked(named(records, features))
     if any("annot_utt" in record for record in head):
         massive.read_records(records, into)
+    elif tool_logs.are_calls(head):
+        tool_logs.read_records(records, into)
     elif tokens_tags.layout_of(head):
         tokens_tags.read_records(records, into)
     else:

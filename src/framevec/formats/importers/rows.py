@@ -5,7 +5,7 @@ from typing import Any
 
 from framevec.data import DataError, Dataset, Source
 from framevec.formats.collector import Collector
-from framevec.formats.importers import huggingface
+from framevec.formats.importers import huggingface, tool_logs, tool_schemas
 from framevec.formats.importers.table import Table, cell_text
 from framevec.formats.syntax import columns
 from framevec.formats.syntax.columns import find_columns, simplified
@@ -33,6 +33,9 @@ def read_dicts(
         records.append(Record(_plain(row, source), source))
     records = list(huggingface.named(records, features))
     into = Collector(text_column, intent_column, formats={NAME: None})
+    if tool_logs.are_calls(records) or tool_schemas.are_tools(records):
+        tool_logs.read_records(records, into)
+        return into.finish()
     names = list(dict.fromkeys(key for record in records for key in record.fields))
     found = find_columns(names, into)
     used = [name for name in names if name in found or simplified(name) in _LABEL_COLUMNS]

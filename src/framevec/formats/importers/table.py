@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from framevec.data import DataError, Source, Span
 from framevec.formats.collector import Collector
+from framevec.formats.importers import tool_logs
 from framevec.formats.importers.jsonl import span_of
 from framevec.formats.splits import SPLITS
 from framevec.formats.syntax import columns
@@ -93,6 +94,10 @@ def read_rows(rows: Iterable[Row], title: str, into: Collector, grid: bool = Fal
     source, body = head[header.row][0], head[header.row + (not header.is_example) :]
     if header.is_example:
         into.warn(source, "no column has a known name, so this row is read as an example")
+    if tool_logs.names_calls(header.names):
+        named = ((dict(zip(header.names, c, strict=False)), at) for at, c in chain(body, rows))
+        tool_logs.read_records((Record(*row) for row in named), into)
+        return None
     width = len(header.names) if grid else None
     table = Table(header.names, body, source, title, into)
     table.read((source, cells[:width]) for source, cells in chain(body, rows))
