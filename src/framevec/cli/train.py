@@ -23,6 +23,7 @@ from framevec.cli.options import (
 from framevec.cli.output import progress_bars, tell
 from framevec.cli.type_option import Types, parse_types
 from framevec.data import Dataset
+from framevec.data.logged_calls import has_calls
 
 
 def train(
@@ -49,6 +50,10 @@ def train(
     adapt: Annotated[
         list[Path] | None,
         typer.Option(metavar="LOGS", help="First train the encoder on these unlabelled lines."),
+    ] = None,
+    precision: Annotated[
+        float | None,
+        typer.Option(help="For tool calls, the share of answers to get right. By default 0.97."),
     ] = None,
     types: Types = None,
     text_column: TextColumn = None,
@@ -80,6 +85,7 @@ def train(
             vectors=vectors,
             freeze=freeze,
             adapt=adapt or (),
+            precision=precision,
             progress=progress,
         )
     if added != Dataset():
@@ -88,7 +94,7 @@ def train(
     seconds = time.perf_counter() - started
     tell(f"Saved {output} in {seconds:.0f} s: {contents(model)}.")
     tell(f"Text reader: {model.training['text_reader']}")
-    if dev_set:
+    if dev_set and not has_calls(dataset):  # A router has reported its own.
         from framevec.cli.evaluate import show_headline
 
         show_headline(framevec.evaluate(model, dev_set), "On the dev set")

@@ -8,6 +8,7 @@ import numpy as np
 
 from framevec._util.errors import unknown_name
 from framevec.data import DataError, Dataset, Dictionary, Example
+from framevec.data.logged_calls import has_calls
 from framevec.data.renaming import Renaming
 from framevec.data.text import canonical, fold
 from framevec.runtime.config import ModelConfig
@@ -15,6 +16,7 @@ from framevec.runtime.counts import Counts
 from framevec.runtime.encoder import Encoding, TextEncoder
 from framevec.runtime.intents import Calibration, Intents
 from framevec.runtime.pipeline import Pipeline
+from framevec.runtime.routing.stored import has_router
 from framevec.runtime.search.examples import ExampleStore, added_examples, example_record
 from framevec.runtime.storage import ModelFiles
 
@@ -63,6 +65,10 @@ def replacing(own: Pipeline, replaced: ModelFiles, path: object) -> Pipeline:
 
 
 def add(before: Pipeline, data: Dataset) -> Pipeline:
+    if has_calls(data):
+        raise DataError(
+            "Tools and logged calls cannot be added. Put them with the rest, and train again."
+        )
     offered = [example for example in data.for_training() if canonical(example.text)]
     if not offered and data.dictionary == Dictionary():
         raise DataError("There is no example to add.")
@@ -101,6 +107,10 @@ def remove(before: Pipeline, texts: Collection[str], intents: Collection[str]) -
 
 def rename(before: Pipeline, renaming: Renaming) -> Pipeline:
     """The examples are encoded again, since a vector has a place for each name."""
+    if has_router(before.files):
+        raise DataError(
+            "A router's names are those of its schemas. Change them there, and train again."
+        )
     old, config, files = [*before.examples], before.config, ModelFiles(before.files)
     examples = [*map(renaming.example, old)]
     if examples == old and renaming.dictionary(before.dictionary) == before.dictionary:

@@ -20,9 +20,11 @@ from framevec.runtime.network import Device, check_device
 from framevec.runtime.pipeline import Pipeline
 from framevec.runtime.ranking import likeliest_frames, scored_frames
 from framevec.runtime.results import Hit, Parse, Ranked
+from framevec.runtime.routing.route import Route
 from framevec.runtime.search.candidates import Candidate, checked_priors, frame_of, prior_of
 from framevec.runtime.search.queries import query_vector
 from framevec.runtime.storage import ModelFiles, model_folder, saved_files
+from framevec.runtime.values import checked_now
 
 
 def load(path: str | Path, device: Device = "cpu") -> Model:
@@ -139,6 +141,19 @@ class Model:
         pipeline = self.pipeline
         context = pipeline.context(now=now, expect=expect, lookups=lookups, intents=intents)
         return map(pipeline.parse_of, pipeline.analyze_many(texts_of(texts), context))
+
+    def route(
+        self, text: str, *, now: datetime | str | None = None, threshold: float | None = None
+    ) -> Route:
+        """The tool calls for a text if they are sure, and otherwise why the LLM should decide.
+
+        `threshold` is the least confidence to answer at, in place of the trained one. Raises
+        `ModelError` unless the model was trained on tool schemas and logged calls.
+
+        >>> model.route("weather in KL")
+        <Route get_weather(city="Kuala Lumpur") 0.99>
+        """
+        return self.pipeline.router.route(_checked(text), checked_now(now), threshold)
 
     def nbest(self, text: str, n: int = 5) -> list[Ranked]:
         """The `n` likeliest whole frames with their probabilities. The first is the parse."""

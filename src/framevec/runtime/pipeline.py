@@ -30,6 +30,8 @@ from framevec.runtime.counts import Counts
 from framevec.runtime.encoder import Encoding, TextEncoder, unit
 from framevec.runtime.intents import Intents
 from framevec.runtime.results import Guess, Parse, Request
+from framevec.runtime.routing.router import Router
+from framevec.runtime.routing.stored import Stored
 from framevec.runtime.search.examples import ExampleStore, added_examples
 from framevec.runtime.search.learned_space import LearnedSpace
 from framevec.runtime.search.space import BoundSpace, Space
@@ -64,6 +66,11 @@ class Pipeline:
         if self.config.frame_reader == "bound":
             return BoundSpace(self.intents, self.labels)
         return LearnedSpace(self.files, self.config)
+
+    @cached_property
+    def router(self) -> Router:
+        """Raises `ModelError` unless the model was trained on tool calls."""
+        return Router(self, Stored.open(self.files))
 
     def embeddings(self) -> np.ndarray:
         """Those of the examples. In every space they are the first part of a vector."""

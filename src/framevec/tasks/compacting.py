@@ -11,6 +11,7 @@ from framevec.data import DataError, Dataset
 from framevec.formats.in_memory import Texts, texts_of
 from framevec.learn.config import Effort, Options
 from framevec.runtime.model import Model
+from framevec.runtime.routing.stored import has_router
 
 MAX_LOG_LINES = 100_000
 LONGEST_LOG_LINE = 1000
@@ -32,6 +33,8 @@ def compact(
         raise DataError(f"Give a list of lines, or for a file: framevec.read({str(logs)!r}).")
     if not model.finds_spans:
         raise DataError("A model of the paper's recipe cannot be made compact. Train by default.")
+    if has_router(model.pipeline.files):
+        raise DataError("A router cannot be made compact: its threshold holds for its own network.")
     require_extra("train", "torch", "onnx", "transformers")
     from framevec.learn.recipes.distill import distil
 

@@ -6,6 +6,8 @@ from typing import TypedDict
 
 from framevec._util.errors import require_extra
 from framevec._util.progress import Progress, silent
+from framevec.data import DataError
+from framevec.data.logged_calls import has_calls
 from framevec.data.typed_values import ValueType
 from framevec.formats.in_memory import Data, as_dataset
 from framevec.learn.config import Effort, Options, RecipeName
@@ -27,6 +29,7 @@ class TrainOptions(TypedDict, total=False):
     freeze: bool
     adapt: Name | Iterable[Name]
     types: Mapping[str, ValueType] | None
+    precision: float | None
 
 
 def train(
@@ -43,6 +46,7 @@ def train(
     freeze: bool = False,
     adapt: Name | Iterable[Name] = (),
     types: Mapping[str, ValueType] | None = None,
+    precision: float | None = None,
     progress: Progress = silent,
 ) -> Model:
     """Learn a parser and its vector space from labelled examples, by fine-tuning an encoder.
@@ -55,9 +59,13 @@ def train(
     names files of unlabelled lines, on which the encoder is first trained as a language model.
     `types` gives slots a type, such as "date", in place of the one that the data shows.
 
+    Tool schemas and an LLM's logged calls give a model that can also `route`. `precision`, by
+    default 0.97, is the share of its answers that should be exactly the LLM's.
+
     >>> framevec.train(framevec.read("data/")).save("bot")
     """
     require_extra("train", "torch", "onnx", "transformers")
+    from framevec.learn.routing.training import fit_router
     from framevec.learn.trainer import fit
 
     logs = [adapt] if isinstance(adapt, str | PathLike) else adapt
@@ -72,12 +80,13 @@ def train(
         freeze=freeze,
         adapt=tuple(fspath(log) for log in logs),
     )
-    trained = fit(
-        as_dataset(data).with_types(types or {}),
-        options,
-        None if dev is None else as_dataset(dev),
-        progress,
-    )
+    dataset = as_dataset(data).with_types(types or {})
+    dev_set = None if dev is None else as_dataset(dev)
+    if has_calls(dataset):
+        return fit_router(dataset, options, precision, dev_set, progress)
+    if precision is not None:
+        raise DataError("A precision is for routing, and this data has no tools or logged calls.")
+    trained = fit(dataset, options, dev_set, progress)
     progress("Exporting", 0, 1)
     model = trained.model()
     progress("Exporting", 1, 1)

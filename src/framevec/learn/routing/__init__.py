@@ -1,0 +1,1 @@
+"""Learning a router from tool schemas and the calls that an LLM made."""
