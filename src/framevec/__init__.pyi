@@ -12,10 +12,13 @@ from .data import (
     Source,
     Span,
 )
+from .data.calls import Call
+from .data.schema import Tool
 from .data.typed_values import Interval, Money
 from .formats import as_dataset, read, to_dataframe, write
 from .runtime.model import Model, load
 from .runtime.results import Guess, Hit, LogHit, Parse, Ranked, Request
+from .runtime.routing.route import Route
 from .runtime.search.index.index import Index, open_index
 from .runtime.values import resolve
 from .tasks.auditing.audit import audit
@@ -30,11 +33,13 @@ from .tasks.evaluation.cross_validation import cross_validate
 from .tasks.evaluation.evaluate import Evaluation, evaluate
 from .tasks.evaluation.outcome import Outcome
 from .tasks.renaming import Renamed, rename
+from .tasks.routing.evaluation import RouteEvaluation, cross_validate_routes, evaluate_routes
 from .tasks.training import train
 from .tasks.transcripts import rerank_transcripts
 from .tasks.word_vectors.open import open_vectors, train_vectors
 
 __all__ = [
+    "Call",
     "Changes",
     "DataError",
     "Dataset",
@@ -61,9 +66,12 @@ __all__ = [
     "Ranked",
     "Renamed",
     "Request",
+    "Route",
+    "RouteEvaluation",
     "Slot",
     "Source",
     "Span",
+    "Tool",
     "__version__",
     "as_dataset",
     "audit",
@@ -71,7 +79,9 @@ __all__ = [
     "compact",
     "compare",
     "cross_validate",
+    "cross_validate_routes",
     "evaluate",
+    "evaluate_routes",
     "fix",
     "index",
     "load",

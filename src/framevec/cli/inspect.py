@@ -17,7 +17,9 @@ from framevec.cli.options import (
     read_data,
 )
 from framevec.cli.output import out, plain, print_json, print_table, tell, warn_of
+from framevec.cli.route import show_coverage
 from framevec.cli.type_option import Types, parse_types
+from framevec.data.logged_calls import has_calls
 from framevec.data.summary import Summary, summarise
 
 SHOWN_REPEATS = 20
@@ -34,15 +36,21 @@ def inspect(
 ) -> None:
     """Show what data files hold, and all that was skipped or looks wrong."""
     from framevec.formats import read
+    from framevec.learn.routing.coverage import Coverage, aligned
     from framevec.runtime.values import slot_types
 
     dataset = read(data, text_column=text_column, intent_column=intent_column, language=language)
     dataset = dataset.with_types(parse_types(types))
+    coverages: list[Coverage] = []
+    if has_calls(dataset):
+        dataset, coverages = aligned(dataset)
     summary = summarise(dataset, slot_types(dataset.for_training(), dataset.dictionary.types))
     if as_json:
-        print_json(summary.to_json())
+        arguments = {"arguments": [each.to_json() for each in coverages]} if summary.tools else {}
+        print_json(summary.to_json() | arguments)
     else:
         _show_counts(summary)
+        show_coverage(coverages)
         _show_doubts(summary)
 
 
@@ -75,6 +83,8 @@ def _show_counts(summary: Summary) -> None:
         "bold",
     )
     remarks = {
+        "Tools": summary.tools,
+        "Turns with several calls, which only test the router": summary.with_several_calls,
         "Utterances with no intent": summary.without_intent,
         "Templates, filled with slot values for training": summary.templates,
         "Further spans that are children of others": summary.child_spans,

@@ -1,0 +1,1 @@
+"""Scoring and auditing logs of tool calls."""
