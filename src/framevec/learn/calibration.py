@@ -30,7 +30,7 @@ MIN_OUT_OF_SCOPE = 10
 MAX_REFERENCES = 4000
 MAX_UNSEEN = 2000
 WEIGHT_SPREADS = Weights(
-    tagger=0.05, values=0.2, listed=0.3, slot_set=0.07, adjacency=0.4, expected=1.0, rest=0.6
+    tagger=0.05, known=0.4, listed=0.3, slot_set=0.07, adjacency=0.4, expected=1.0, rest=0.6
 )
 """How far each weight is expected to lie from its default."""
 NEWTON_STEPS = 8

@@ -99,7 +99,8 @@ class Analyzer:
         lattice = Lattice(self.scorer, scores, matches, context.expected)
         posterior = Posterior(lattice, intent)
         negated, certainty = negation_and_certainty(encoding.request_scores)
-        if negated and self._is_meant_by_negation(intent, unmerged):
+        is_familiar = self._is_familiar(intent, intent_scores)
+        if negated and (not is_familiar or self._is_meant_by_negation(intent, unmerged)):
             negated = False
         of_slots = math.exp(posterior.log_probability(posterior.best))
         slots = self.spans(units, posterior.best, posterior.marginals())
@@ -113,7 +114,7 @@ class Analyzer:
             intent=intent,
             slots=slots,
             frame_confidence=intent_scores.probabilities.item(best) * of_slots * certainty,
-            is_familiar=self._is_familiar(intent, intent_scores),
+            is_familiar=is_familiar,
             negated=negated,
             certainty=certainty,
         )

@@ -15,6 +15,7 @@ from framevec.learn.augment.drafts import Draft, Piece, Sample, draft_of, filled
 from framevec.learn.augment.phrases import Negation, Phrases
 from framevec.learn.augment.values import Augmenter, reworded
 from framevec.runtime.intents import means_out_of_scope
+from framevec.runtime.slots.priors import SlotCounts, SlotPriors
 
 SAME_MEANING = 0.85
 """The cosine from which a pretrained encoder takes two texts to say the same."""
@@ -49,12 +50,9 @@ class MessageWriter:
             self._opposites[yes] = no
         self._bare = [e for e in examples if e.slots and e.covered(e.slots[0]) == e.text]
         self.negative_intents = {e.intent for e in examples if self._negator.search(e.text)}
-        self._lists = {
-            span.label
-            for e in examples
-            for span in e.slots
-            if e.frame.pattern.count(span.label) > 1
-        }
+        labels = sorted({span.label for example in examples for span in example.slots})
+        priors = SlotPriors(SlotCounts.of(examples, labels), labels)
+        self._lists = {labels[at] for at in priors.lists}
 
     def _find_opposites(
         self,

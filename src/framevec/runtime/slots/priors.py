@@ -12,6 +12,8 @@ from itertools import pairwise
 from framevec.data import Example, Label
 from framevec.data.text import fold
 
+LIST_SHARE = 0.1
+
 SlotSet = tuple[int, ...]
 """The indices of a frame's labels, sorted. A label may repeat."""
 
@@ -27,8 +29,8 @@ class SlotCounts:
 
     sets: dict[str, list[tuple[SlotSet, int]]]
     """For each intent, its sets of slots and how often each occurs."""
-    values: dict[str, dict[str, int]]
-    """For each slot name, how often each `value_key` occurs."""
+    values: dict[str, list[str]]
+    """For each slot name, the `value_key` of each value."""
     adjacent: list[tuple[int, int]]
     """The pairs of labels that have no unit between them somewhere."""
 
@@ -36,17 +38,21 @@ class SlotCounts:
     def of(cls, examples: Iterable[Example], labels: Sequence[Label]) -> SlotCounts:
         ids = {label: at for at, label in enumerate(labels)}
         sets = defaultdict[str, Counter[SlotSet]](Counter)
-        values = defaultdict[str, Counter[str]](Counter)
+        values = defaultdict[str, set[str]](set)
         adjacent = set()
         for example in {(e.text, e.intent): e for e in examples if labels}.values():
             spans = [span for span in example.slots if span.label in ids]
             sets[example.intent or ""][tuple(sorted(ids[span.label] for span in spans))] += 1
             for span in spans:
-                values[span.name][value_key(example.covered(span))] += 1
+                values[span.name].add(value_key(example.covered(span)))
             for one, other in pairwise(spans):
                 if not example.text[one.end : other.start].strip():
                     adjacent.add((ids[one.label], ids[other.label]))
-        return cls({n: [*seen.items()] for n, seen in sets.items()}, {**values}, sorted(adjacent))
+        return cls(
+            sets={intent: [*seen.items()] for intent, seen in sets.items()},
+            values={name: sorted(keys) for name, keys in values.items()},
+            adjacent=sorted(adjacent),
+        )
 
 
 class SlotPriors:
@@ -59,12 +65,9 @@ class SlotPriors:
             for label, times in Counter(slots).items():
                 self._present[label] += count * times
                 self._repeated[label] += count * (times - 1)
-        self.lists = {label for label, repeats in self._repeated.items() if repeats}
-        """The labels that some example has twice."""
+        self.lists = {n for n in self._present if self._repeated[n] > LIST_SHARE * self._present[n]}
+        """The labels that often come several times in one example, as toppings do."""
         self.adjacent |= {(label, label) for label in self.lists}
-        seen_values = [[*counts.values.get(label.name, {}).values()] for label in labels]
-        self.log_novelty = [math.log((n.count(1) + 1) / (sum(n) + 2)) for n in seen_values]
-        """For each label, the log of the chance of a new value, by Good and Turing."""
         self.log_probability = lru_cache(maxsize=4096)(self._log_probability)
 
     def examples_with(self, intent: str | None, slots: SlotSet) -> int:

@@ -37,10 +37,10 @@ class Weights(NamedTuple):
 
     tagger: float = 0.5
     """Of the tagger's log probability. Below 1, it is a temperature."""
-    values: float = 0.4
-    """Of 1 for each known value, and of the log of the chance of a new value for each other."""
-    listed: float = 1.5
-    """Of each value that a lookup table, a regex or a synonym has."""
+    known: float = 0.8
+    """Of each value that the examples or the dictionary have. A new value costs nothing."""
+    listed: float = 1.0
+    """More for each that a lookup table, a regex, a synonym or the user's names have."""
     slot_set: float = 0.27
     """Of log P(set of slots | intent)."""
     adjacency: float = -1.4
@@ -89,17 +89,16 @@ class Lattice:
             gain = self.scores.item(first, begin_tag(label)) - sum(self._outside[first:stop])
             for at in range(first + 1, stop):
                 gain += self.scores.item(at, begin_tag(label) + 1)
-            value = 1.0 if span in self.known else self.scorer.priors.log_novelty[label]
-            terms = self._terms[span] = gain, value, self.known.get(span, False)
+            terms = self._terms[span] = gain, span in self.known, self.known.get(span, False)
         return terms
 
     def terms(self, tagging: Tagging, intent: str | None) -> Weights:
         """What each weight multiplies in the score of a tagging."""
         priors = self.scorer.priors
-        gain, values, listed = map(sum, zip((0, 0, 0), *map(self.span_terms, tagging), strict=True))
+        gain, known, listed = map(sum, zip((0, 0, 0), *map(self.span_terms, tagging), strict=True))
         return Weights(
             tagger=self._all_outside + gain,
-            values=values,
+            known=known,
             listed=listed,
             slot_set=priors.log_probability(intent, tuple(sorted([s.label for s in tagging]))),
             adjacency=sum([self._is_new_pair(*pair) for pair in pairwise(tagging)]),
