@@ -67,6 +67,8 @@ class Hyperparameters:
     pair_share: float = 0.1
     negation_share: float = 0.12
     not_negation_share: float = 0.12
+    action_share: float = 0.2
+    """Of the examples that name an action, the share that gets another, as a near miss."""
     correction_share: float = 0.1
     list_share: float = 0.3
     filler_share: float = 0.03

@@ -11,8 +11,9 @@ from torch import Tensor
 from framevec.data import Example
 from framevec.data.renaming import joined_intents
 from framevec.data.text import UNSPACED, fold
+from framevec.learn.augment.actions import OtherActions
 from framevec.learn.augment.drafts import Draft, Piece, Sample, draft_of, filled, words_of
-from framevec.learn.augment.phrases import Negation, Phrases
+from framevec.learn.augment.phrases import Negation, Phrases, any_of
 from framevec.learn.augment.values import Augmenter, reworded
 from framevec.runtime.intents import means_out_of_scope
 from framevec.runtime.slots.priors import SlotCounts, SlotPriors
@@ -38,8 +39,8 @@ class MessageWriter:
         self._random: Random = augmenter.random
         # These skills take a certain number of samples, whatever the size of the data.
         self._scale = min(math.sqrt(settings.full_share_examples / len(examples)), 1)
-        self._negator = _any_of(phrases.negators)
-        self._openings = [_any_of(n.openings + n.kept) for n in phrases.negations]
+        self._negator = any_of(phrases.negators)
+        self._openings = [any_of(n.openings + n.kept) for n in phrases.negations]
         self._space = "" if regex.match(f"[{UNSPACED}]", phrases.greetings[0]) else " "
         intents = {fold(example.text): example.intent for example in examples}
         chat = phrases.greetings + phrases.closings + phrases.yes + phrases.no
@@ -48,6 +49,7 @@ class MessageWriter:
         yes, no = (next(filter(None, map(intents.get, w)), None) for w in (phrases.yes, phrases.no))
         if yes and no and yes != no:
             self._opposites[yes] = no
+        self._other_action = OtherActions(examples, phrases, self._random)
         self._bare = [e for e in examples if e.slots and e.covered(e.slots[0]) == e.text]
         self.negative_intents = {e.intent for e in examples if self._negator.search(e.text)}
         labels = sorted({span.label for example in examples for span in example.slots})
@@ -90,6 +92,8 @@ class MessageWriter:
                 yield Sample(varied, example.text)
             elif example.intent in self.chat_intents:
                 yield self._single(varied, example.text)
+            elif self._draws(self._settings.action_share) and (miss := self._other_action(varied)):
+                yield Sample.of(draft_of(miss), None, None)._replace(wrong_intent=example.intent)
             elif waiting is not None:
                 yield self._pair(waiting, varied)
                 waiting = None
@@ -190,14 +194,6 @@ class MessageWriter:
             draft = _without_final_signs(draft)
         ending = "".join(pause + phrase for phrase in after) + random.choice(["", "", "!", "."])
         return filled("".join(before) + "{}" + ending * bool(after), draft, "chat")
-
-
-def _any_of(phrases: Sequence[str]) -> regex.Pattern[str]:
-    """Matches the longest of these phrases as whole words, in any case."""
-    options = "|".join(regex.escape(phrase) for phrase in sorted(phrases, key=len, reverse=True))
-    letter = rf"[\w--[{UNSPACED}]]"
-    edge = f"(?:(?<!{letter})|(?!{letter}))"
-    return regex.compile(f"(?iV1){edge}(?:{options.replace(chr(39), '[’' + chr(39) + ']')}){edge}")
 
 
 def _without_final_signs(draft: Draft) -> Draft:

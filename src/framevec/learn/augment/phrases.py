@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
+
+import regex
+
+from framevec.data.text import UNSPACED
 
 Items = tuple[str, ...]
 
@@ -37,6 +42,7 @@ class Phrases:
     negators: Items
     polite: Items
     complaints: Items
+    actions: tuple[Items, ...]
     negations: tuple[Negation, ...]
 
     @classmethod
@@ -48,7 +54,8 @@ class Phrases:
             return None
         record = tomllib.loads(known[f"{code}.toml"].read_text("utf-8"))
         negations = tuple(Negation(**_split(group)) for group in record.pop("negations"))
-        return cls(**_split(record), negations=negations)
+        actions = tuple(tuple(verbs.split("|")) for verbs in record.pop("actions"))
+        return cls(**_split(record), actions=actions, negations=negations)
 
 
 def _split(record: dict[str, str]) -> dict[str, Any]:
@@ -56,3 +63,12 @@ def _split(record: dict[str, str]) -> dict[str, Any]:
         name: tuple(items.replace("\n", "").split("|")) if items else ()
         for name, items in record.items()
     }
+
+
+def any_of(phrases: Sequence[str]) -> regex.Pattern[str]:
+    """Matches the longest of these phrases as whole words, in any case."""
+    options = "|".join(regex.escape(phrase) for phrase in sorted(phrases, key=len, reverse=True))
+    options = options.replace("'", "['’]")
+    letter = rf"[\w--[{UNSPACED}]]"
+    edge = f"(?:(?<!{letter})|(?!{letter}))"
+    return regex.compile(f"(?iV1){edge}(?:{options}){edge}")

@@ -31,6 +31,17 @@ def reworded(
     return replace(example, text=text + example.text[copied:] + ending, slots=tuple(spans))
 
 
+def spliced(example: Example, start: int, end: int, text: str) -> Example:
+    """The example with this text in a place that has no span's edge inside it."""
+
+    def moved(edge: int) -> int:
+        return edge + (len(text) - end + start) * (edge >= end)
+
+    spans = (replace(s, value=None, start=moved(s.start), end=moved(s.end)) for s in example.slots)
+    changed = example.text[:start] + text + example.text[end:]
+    return replace(example, text=changed, slots=tuple(spans))
+
+
 class Augmenter:
     """Makes variants of examples, and texts that belong to no intent."""
 
@@ -104,14 +115,7 @@ class Augmenter:
         typed = self.random.choice(
             [other, 2 * one + other, self.random.choice(text) + other, other + one]
         )
-
-        def moved(edge: int) -> int:
-            return edge + (len(typed) - 2) * (edge > at)
-
-        spans = (
-            replace(s, value=None, start=moved(s.start), end=moved(s.end)) for s in example.slots
-        )
-        return replace(example, text=text[:at] + typed + text[at + 2 :], slots=tuple(spans))
+        return spliced(example, at, at + 2, typed)
 
     def near_miss(self, frame: Frame, kind: str) -> Frame | None:
         """A frame that is wrong in one of the ways in `NEAR_MISSES`, if this one allows it."""

@@ -45,6 +45,8 @@ class _Inputs(NamedTuple):
     examples: list[Example]
     tokens: Tokens
     intents: list[int]
+    wrong_intents: dict[int, int]
+    """The rows that are near misses, and of which intents."""
     tags: list[int]
     request_tags: list[int]
     originals: dict[int, str]
@@ -175,10 +177,13 @@ class DefaultRecipe(Recipe):
             for tag in sample.tags_at(units.offsets) or [IGNORED] * len(units.offsets)
         ]
         originals = {
-            at: text for at, (_, text, _) in enumerate(samples) if text and text in of_texts
+            at: text for at, (_, text, *_) in enumerate(samples) if text and text in of_texts
+        }
+        wrong = {
+            at: self.intent_ids[s.wrong_intent] for at, s in enumerate(samples) if s.wrong_intent
         }
         intents = [*own, *named, len(self.intents)]
-        return _Inputs(varied, tokens, intents, tags, request_tags, originals, random_texts)
+        return _Inputs(varied, tokens, intents, wrong, tags, request_tags, originals, random_texts)
 
     def _losses(self, inputs: _Inputs, embedded: Tensor) -> dict[str, Tensor]:
         settings = self.settings
@@ -189,6 +194,9 @@ class DefaultRecipe(Recipe):
         logits = settings.scale * functional.pad(cosines, (0, 1), value=settings.no_intent)
         margin = settings.scale * settings.intent_margin
         losses = {"intent": _contrast(logits, inputs.intents, margin)}
+        if wrong := inputs.wrong_intents:
+            excess = logits[[*wrong], [*wrong.values()]] - logits[0, -1]
+            losses["near misses"] = functional.softplus(excess).sum() / len(inputs.intents)
         if tags is not None:
             losses["slots"] = settings.slot_weight * _contrast(
                 tags, inputs.tags, settings.tag_margin
