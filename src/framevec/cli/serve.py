@@ -1,5 +1,6 @@
 """The commands `serve` and `map`."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -58,6 +59,9 @@ def serve(
     from framevec.tasks.auditing.decisions import Decisions
     from framevec.tasks.auditing.items import findings_to_decide, suggestions_in
 
+    # A full collection would walk all that is imported, and stall every request meanwhile. This
+    # comes before the model, which must be freed when it is replaced.
+    gc.freeze()
     with running.listen(host, port, token) as listener:
         lists = {"findings": findings_to_decide(findings)} if findings else {}
         if suggestions:

@@ -16,7 +16,7 @@ from framevec.server.service import Service
 KEEP_ALIVE_SECONDS = 75
 SHUTDOWN_SECONDS = 10
 # A request takes the GIL dozens of times. Beside a long one, each would wait Python's usual 5 ms.
-GIL_SWITCH_SECONDS = 0.0005
+GIL_SWITCH_SECONDS = 0.0002
 
 
 def listen(host: str, port: int, token: str | None) -> socket.socket:

@@ -1,9 +1,12 @@
 """Thread pools that run the model off the event loop."""
 
 import asyncio
+import os
+import sys
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
@@ -15,6 +18,7 @@ Result = TypeVar("Result")
 
 MAX_SHORT_SIZE = 1000
 """By `size_of`: the largest request that counts as short, and the largest batch of jobs."""
+_NICENESS = 5
 _ITEM_SIZE = 50
 """What an item costs apart from its length, in characters."""
 
@@ -34,7 +38,7 @@ class Workers:
     def __init__(self, cores: int) -> None:
         self.open_texts = 0
         self._cores = cores
-        self._short, self._long = _Pool(cores), _Pool(cores)
+        self._short, self._long = _Pool(cores), _Pool(cores, _lower_priority)
 
     async def run(self, work: Callable[[], Result], size: int = _ITEM_SIZE) -> Result:
         """Call `work` in the pool for a request of this size."""
@@ -62,6 +66,13 @@ class Workers:
             self.open_texts -= len(items)
 
 
+def _lower_priority() -> None:
+    """Let short requests go first for the cores too. Only on Linux is niceness a thread's own."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.nice(_NICENESS)
+
+
 class _Job(NamedTuple):
     work: Callable[[], Any]
     size: int
@@ -74,9 +85,9 @@ class _Pool:
     The jobs of a batch still run one by one, so a result never depends on the others.
     """
 
-    def __init__(self, threads: int) -> None:
+    def __init__(self, threads: int, initializer: Callable[[], None] | None = None) -> None:
         self._idle = threads
-        self._threads = ThreadPoolExecutor(threads, "framevec-worker")
+        self._threads = ThreadPoolExecutor(threads, "framevec-worker", initializer)
         self._waiting: deque[_Job] = deque()
 
     def submit(self, works: Sequence[Callable[[], Any]], size: int) -> list[asyncio.Future[Any]]:
