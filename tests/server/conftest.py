@@ -15,7 +15,7 @@ from playwright.sync_api import sync_playwright
 
 import framevec
 from framevec import Example, Span
-from framevec.data import Source
+from framevec.data import Dataset, Dictionary, Source
 from framevec.tasks.auditing.decisions import Decisions
 from framevec.tasks.auditing.findings import Finding, write_findings
 from framevec.tasks.discovery.suggest import Suggestion
@@ -97,7 +97,8 @@ def project(bot_path, hostile, tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
     model = framevec.load(bot_path)
     spaced = Example("begin again from the top", "Default Welcome Intent")
-    model.add([hostile, spaced, Example("when is your office open", "faq/hours")])
+    added = [hostile, spaced, Example("when is your office open", "faq/hours")]
+    model.add(Dataset(added, dictionary=Dictionary(duckling=["amount-of-money", "time"])))
     model.save(folder / "bot")
     (folder / "logs.jsonl").write_text("".join(json.dumps({"text": t}) + "\n" for t in LOGS))
 

@@ -139,7 +139,7 @@ def test_a_selection_is_extended_named_accepted_and_undone(server, page, decisio
     page.get_by_label("Keep the slots").uncheck()
     page.get_by_label("Intent", exact=True).fill("errand")
     page.get_by_role("button", name="Accept").click()
-    expect(page.locator(".status")).to_contain_text("Accepted 2")
+    expect(page.get_by_role("button", name="Undo")).to_be_visible()
     assert {str(edit.wanted.frame) for edit in decisions.edits()} == {"errand()"}
     page.get_by_role("button", name="out of scope").click()
     expect(page.locator(".checklist")).to_be_visible()

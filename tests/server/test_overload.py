@@ -10,7 +10,7 @@ import pytest
 from starlette.exceptions import HTTPException
 
 from framevec._util.parallel import usable_cores
-from framevec.runtime.model import Model
+from framevec.runtime.pipeline import Pipeline
 from framevec.server import limits
 from framevec.server.app import create_app
 from framevec.server.guard import Guard
@@ -62,15 +62,15 @@ def test_large_requests_take_turns():
 @pytest.fixture
 def stalling(bot_path, tmp_path, monkeypatch):
     """An app in this process, whose parses of `LONG` are counted and wait for `gate`."""
-    started, gate, parse = [], threading.Event(), Model.parse
+    started, gate, parse = [], threading.Event(), Pipeline.parse
 
-    def stall(model, text, **options):
+    def stall(pipeline, text, *context):
         if text == LONG:
             started.append(text)
             gate.wait(30)
-        return parse(model, text[:20], **options)
+        return parse(pipeline, text[:20], *context)
 
-    monkeypatch.setattr(Model, "parse", stall)
+    monkeypatch.setattr(Pipeline, "parse", stall)
     service = Service(bot_path, Review(Decisions(tmp_path / "decisions.jsonl"), {}))
     yield SimpleNamespace(app=create_app(service), started=started, gate=gate)
     gate.set()

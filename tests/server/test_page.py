@@ -17,20 +17,21 @@ def test_try_shows_intent_slots_and_neighbours_as_you_type(server, page):
 
 
 def test_try_shows_each_request_with_its_negation_and_typed_values(server, page):
-    parse = server.post("/v1/parse", {"text": "😀 don't fly, pay $5"}).json()
-    money = {"type": "money", "value": 5, "currency": "USD"}
-    amount = {"name": "sum", "value": "$5", "start": 17, "end": 19, "resolved": money}
-    shared = {"confidence": 0.9, "frame_confidence": 0.75, "in_scope": False, "negated": True}
-    first = shared | {"start": 0, "end": 11, "intent": "book_flight", "slots": []}
-    second = shared | {"start": 13, "end": 19, "intent": "pay", "slots": [amount]}
-    parse["requests"] = [first, second | {"in_scope": True, "negated": False}]
-    page.route("**/v1/parse", lambda route: route.fulfill(json=parse))
     page.goto(f"{server.url}/ui")
-    page.get_by_label("Utterance").fill(parse["text"])
-    expect(page.locator(".request .utterance")).to_have_text(["😀 don't fly", "pay $5"])
-    expect(page.locator(".request .badge")).to_have_text(["negated"])
-    expect(page.locator(".request").last).to_contain_text("Whole frame 75%")
-    expect(page.locator(".request mark")).to_have_attribute("data-label", "sum = 5 USD")
+    page.get_by_label("Utterance").fill("😀 don't cancel my booking")
+    expect(page.locator(".request .badge")).to_have_text("negated")
+    page.get_by_label("Utterance").fill(
+        "😀 I need a hotel in Rome. I also want to fly to Oslo tomorrow"
+    )
+    expect(page.locator(".request .intent")).to_have_text(["book_hotel", "book_flight"])
+    expect(page.locator(".request mark")).to_have_text(["Rome", "Oslo", "tomorrow"])
+    expect(page.locator(".request").last).to_contain_text(re.compile(r"Whole frame \d+%"))
+    dated = re.compile(r"date = \d{4}-\d\d-\d\d")
+    expect(page.locator(".request mark").last).to_have_attribute("data-label", dated)
+
+    page.get_by_label("Utterance").fill("Boston")
+    page.get_by_label("As the answer").select_option("city:from")
+    expect(page.locator(".request mark")).to_have_attribute("data-label", "city:from")
 
 
 def test_markup_in_texts_and_intents_stays_text(server, page, hostile):

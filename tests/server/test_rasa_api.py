@@ -1,7 +1,7 @@
 import pytest
 
 from framevec import Span
-from framevec.runtime.results import Guess, Parse
+from framevec.runtime.results import Guess, Parse, Request
 from framevec.server.rasa import reply_to, reply_to_payload
 
 
@@ -52,6 +52,33 @@ def test_a_negated_request_is_a_fallback_that_fills_no_slot():
     reply = reply_to(parse, threshold=0.5)
     assert (reply["intent"], reply["entities"]) == ({"name": "nlu_fallback", "confidence": 1}, [])
     assert "response_selector" not in reply
+
+
+def test_ducklings_dimensions_come_in_its_shape(server):
+    (day,) = (e for e in parsed(server, "a hotel for today")["entities"] if e["entity"] == "time")
+    assert (day["extractor"], day["additional_info"]["grain"]) == ("DucklingEntityExtractor", "day")
+    (money,) = (each for each in parsed(server, "$100")["entities"] if "additional_info" in each)
+    assert money["additional_info"] == {"type": "value", "value": 100, "unit": "$"}
+    assert parsed(server, "don't book a hotel for tomorrow")["entities"] == []
+
+
+def test_ducklings_entities_of_other_requests_are_left_out():
+    def request(start, end, **state):
+        scores = {"confidence": 1.0, "frame_confidence": 1.0}
+        return Request(start=start, end=end, intent="pay", slots=(), **scores, **state)
+
+    acted, negated = {"in_scope": True, "negated": False}, {"in_scope": False, "negated": True}
+    requests = request(0, 12, **negated), request(14, 20, **acted), request(25, 31, **acted)
+    parse = Parse("don't pay $1, pay $2 and pay $3", "pay", in_scope=True, requests=requests)
+    typed = [{"entity": "amount-of-money", "start": at, "end": at + 2} for at in (10, 18, 29)]
+    assert reply_to(parse, 0.5, typed)["entities"] == [typed[1]]
+
+
+def test_an_entity_that_duckling_finds_too_comes_once():
+    slots = Span("time", "noon", start=0, end=4), Span("meal", "noon", start=0, end=4)
+    typed = {"entity": "time", "start": 0, "end": 4, "value": "2031-03-01T12:00:00.000+00:00"}
+    meal, time = reply_to(Parse("noon", slots=slots), 0.5, [typed])["entities"]
+    assert (meal["entity"], time) == ("meal", typed)
 
 
 def test_a_retrieval_intent_selects_its_response(server):

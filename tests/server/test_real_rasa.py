@@ -12,14 +12,21 @@ RASA = os.environ.get("FRAMEVEC_TEST_RASA")
 FILES = {
     "config.yml": "{recipe: default.v1, language: en, pipeline: [], policies: [name: RulePolicy]}",
     "domain.yml": """
-        intents: [book_flight, faq]
-        entities: [{city: {roles: [from, to]}}]
+        intents: [book_flight, book_hotel, faq]
+        entities: [{city: {roles: [from, to]}}, amount-of-money, time]
         slots:
           destination:
             type: text
             influence_conversation: false
             mappings: [{type: from_entity, entity: city, role: to}]
+          budget: {type: any, mappings: [{type: from_entity, entity: amount-of-money}]}
+          arrival: {type: any, mappings: [{type: from_entity, entity: time}]}
+        forms:
+          hotel_form: {required_slots: [budget, arrival]}
         responses:
+          utter_ask_budget: [text: "How much?"]
+          utter_ask_arrival: [text: "When?"]
+          utter_reserved: [text: "{budget} on {arrival}."]
           utter_booked: [text: "Off to {destination}."]
           utter_pardon: [text: "Pardon?"]
           utter_faq/hours: [text: "Nine to five."]
@@ -27,6 +34,11 @@ FILES = {
     "data/rules.yml": """
         rules:
         - {rule: book, steps: [intent: book_flight, action: utter_booked]}
+        - rule: start the form
+          steps: [intent: book_hotel, action: hotel_form, active_loop: hotel_form]
+        - rule: end the form
+          condition: [active_loop: hotel_form]
+          steps: [action: hotel_form, active_loop: null, action: utter_reserved]
         - {rule: faq, steps: [intent: faq, action: utter_faq]}
         - {rule: pardon, steps: [intent: nlu_fallback, action: utter_pardon]}
     """,
@@ -37,11 +49,17 @@ CONVERSATION = {
     "explain the mitochondrial respiratory chain": "Pardon?",
     "when is your office open": "Nine to five.",
     '/book_flight{"city": "Rome"}': "Off to Oslo.",
+    "I need a hotel": "How much?",
+    "$100": "When?",
+    "March 3rd 2031": "100 on 2031-03-03T00:00:00.000+00:00.",
 }
 
 
 @pytest.mark.skipif(not RASA, reason="FRAMEVEC_TEST_RASA does not name a rasa program")
-def test_rasa_holds_a_conversation_that_fills_a_slot(serve, project, tmp_path, eventually):
+def test_rasa_holds_a_conversation_that_fills_a_form(
+    serve, project, tmp_path, eventually, monkeypatch
+):
+    monkeypatch.setenv("TZ", "UTC")
     server = serve(project / "bot", "--token", "s3cret")
     (tmp_path / "data").mkdir()
     endpoints = {"endpoints.yml": f"nlu: {{url: '{server.url}', token: s3cret}}"}

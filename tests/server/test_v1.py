@@ -28,6 +28,21 @@ def test_parse_answers_as_the_library_does(server, model):
         assert list(answers) == expected
 
 
+def test_parse_takes_the_librarys_context(server, model):
+    texts = ["Zzyzx", "fly to Oslo tomorrow"]
+    context = {
+        "now": "2031-03-01T09:00+01:00",
+        "expect": ["city:to"],
+        "lookups": {"city": {"zzyzx": "ZZX"}},
+        "intents": ["book_flight", "greet"],
+    }
+    bare, dated = parses = server.post("/v1/parse", {"texts": texts} | context).json()["parses"]
+    assert parses == [model.parse(text, **context).to_json() for text in texts]
+    assert (bare["in_scope"], bare["slots"][0]["value"]) == (True, "ZZX")
+    assert dated["slots"][-1]["resolved"] == {"type": "date", "value": "2031-03-02"}
+    assert server.post("/v1/parse", {"text": "Zzyzx"}).json() == model.parse("Zzyzx").to_json()
+
+
 def test_search_by_text_and_by_frame(server, model):
     frame = "book_flight(city:to=Paris)"
     for asked, hits in [
@@ -55,10 +70,10 @@ def test_encode(server, model):
 @pytest.mark.parametrize(
     ("path", "body", "schema"),
     [
-        ("/v1/parse", {"texts": TEXTS[:3]}, responses.Parses),
+        ("/v1/parse", {"texts": [*TEXTS[:3], "a hotel for 3 nights next week"]}, responses.Parses),
         ("/v1/search", {"text": TEXTS[0]}, responses.Hits),
         ("/v1/rerank", {"text": TEXTS[0], "candidates": ["greet"]}, responses.Ranking),
-        ("/model/parse", {"text": TEXTS[0]}, responses.RasaParse),
+        ("/model/parse", {"text": "fly to Oslo tomorrow"}, responses.RasaParse),
     ],
 )
 def test_the_description_has_every_field_of_a_response(server, path, body, schema):

@@ -3,13 +3,15 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import Any
 
 from framevec.data import Span
+from framevec.runtime import values
 from framevec.runtime.intents import means_out_of_scope
-from framevec.runtime.results import Parse
+from framevec.runtime.pipeline import Pipeline
+from framevec.runtime.results import Parse, Request
 
 FALLBACK = "nlu_fallback"
 EXTRACTOR = "framevec"
@@ -35,8 +37,8 @@ def reply_to_payload(text: str, intents: Collection[str] = ()) -> Reply | None:
     place = {"start": payload.start(3), "end": payload.end(3), "extractor": "RegexMessageHandler"}
     entities = [
         {"entity": entity, "value": value, **place}
-        for entity, values in _object_in(payload[3]).items()
-        for value in (values if isinstance(values, list) else [values])
+        for entity, given in _object_in(payload[3]).items()
+        for value in (given if isinstance(given, list) else [given])
     ]
     return {"text": text, "intent": intent, "entities": entities, "intent_ranking": [intent]}
 
@@ -49,7 +51,17 @@ def _object_in(source: str | None) -> dict[str, Any]:
     return {}
 
 
-def reply_to(parse: Parse, threshold: float) -> Reply:
+def duckling_entities(pipeline: Pipeline, text: str) -> list[Reply]:
+    """What Duckling would find, in the dimensions of the Rasa project that the model is from."""
+    if not (dimensions := pipeline.dictionary.duckling):
+        return []
+    language = pipeline.config.language
+    # In a language that has no grammar here, digits, symbols and addresses still read the same.
+    known = language if language and values.supports(language) else "en"
+    return values.duckling(text, dimensions, language=known)
+
+
+def reply_to(parse: Parse, threshold: float, duckling: Sequence[Reply] = ()) -> Reply:
     """Give the body of `/model/parse`, for the first request in scope.
 
     `threshold` is the model's, on familiarity. A negated request is a fallback with no entities,
@@ -69,7 +81,7 @@ def reply_to(parse: Parse, threshold: float) -> Reply:
     reply = {
         "text": parse.text,
         "intent": ranking[0] if ranking else _intent(None, 0.0),
-        "entities": [] if parse.negated else [_entity(span) for span in parse.slots],
+        "entities": [] if parse.negated else _entities(parse, duckling),
         "intent_ranking": ranking,
     }
     if parse.in_scope and parse.intent and "/" in parse.intent:
@@ -79,6 +91,24 @@ def reply_to(parse: Parse, threshold: float) -> Reply:
 
 def _intent(name: str | None, confidence: float) -> Reply:
     return {"name": name, "confidence": confidence}
+
+
+def _entities(parse: Parse, duckling: Sequence[Reply]) -> list[Reply]:
+    """The parse's slots, and those of Duckling's entities that belong to no other request."""
+
+    def overlaps(entity: Reply, part: Span | Request) -> bool:
+        return entity["start"] < part.end and part.start < entity["end"]
+
+    main = next((request for request in parse.requests if request.in_scope), None)
+    others = [r for r in parse.requests if r is not main and (r.in_scope or r.negated)]
+    typed = [entity for entity in duckling if not any(overlaps(entity, r) for r in others)]
+    # Given an entity twice, Rasa might fill its slot with the words and not with the value.
+    spans = (
+        span
+        for span in parse.slots
+        if not any(entity["entity"] == span.name and overlaps(entity, span) for entity in typed)
+    )
+    return [*map(_entity, spans), *typed]
 
 
 def _entity(span: Span) -> Reply:

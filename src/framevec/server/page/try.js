@@ -1,7 +1,7 @@
 // Try: what the model makes of a text, as it is typed.
 
 import { coloured } from "./colours.js";
-import { button, h, percent, styled, textInput } from "./dom.js";
+import { button, fill, h, percent, styled, textInput } from "./dom.js";
 import { ask, refresher } from "./server.js";
 import { hitList, intentChip, utterance } from "./utterance.js";
 
@@ -13,11 +13,13 @@ export function tryView(shared) {
   const input = textInput("Utterance", "Say something to the model");
   const result = h("div.result");
   const refresh = refresher(result, () => (input.value.trim() ? reading(input.value) : starters()));
+  const expected = h("select", { onchange: enter });
+  const question = h("label.question.quiet", "As the answer to a question about ", expected);
   input.oninput = refresh;
 
   async function reading(text) {
     const [parse, { hits }] = await Promise.all([
-      ask("v1/parse", { text }),
+      ask("v1/parse", { text, expect: expected.value || undefined }),
       ask("v1/search", { text, k: NEAREST }),
     ]);
     shared.query = { text };
@@ -49,10 +51,18 @@ export function tryView(shared) {
 
   function enter() {
     input.focus();
+    update();
+  }
+
+  function update() {
+    const { slots, finds_spans } = shared.model;
+    const option = ({ spelled }) => new Option(spelled, spelled, false, spelled === expected.value);
+    fill(expected, new Option("nothing", ""), slots.map(option));
+    question.hidden = !finds_spans || !slots.length;
     refresh();
   }
 
-  return { element: h("div.view", h("div.prompt", input), result), enter, update: refresh };
+  return { element: h("div.view", h("div.prompt", input), question, result), enter, update };
 }
 
 /** Each request as a parse of its own words. A single one keeps the whole text. */

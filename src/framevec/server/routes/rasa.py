@@ -6,7 +6,7 @@ from fastapi.responses import PlainTextResponse
 from framevec._version import __version__
 from framevec.data import DataError
 from framevec.server.access import RASA_PARSE
-from framevec.server.rasa import reply_to, reply_to_payload
+from framevec.server.rasa import duckling_entities, reply_to, reply_to_payload
 from framevec.server.schemas import requests, responses
 from framevec.server.serialization import Json
 from framevec.server.service import AppService
@@ -27,9 +27,14 @@ async def parse_as_rasa(
     model = service.model.current.model
     if reply := reply_to_payload(message.text, model.intents):
         return Json(reply)
-    parse = await service.workers.run(lambda: model.parse(message.text), size_of(message.text))
-    service.metrics.count(parse)
-    return Json(reply_to(parse, model.threshold))
+
+    def respond() -> Json:
+        parse = model.parse(message.text)
+        service.metrics.count(parse)
+        duckling = duckling_entities(model.pipeline, message.text)
+        return Json(reply_to(parse, model.threshold, duckling))
+
+    return await service.workers.run(respond, size_of(message.text))
 
 
 @router.get("/status", response_model=responses.RasaStatus)

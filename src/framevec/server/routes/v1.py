@@ -1,12 +1,14 @@
 """framevec's own API."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 import pydantic_core
 from fastapi import APIRouter
 
 from framevec.data import DataError, Frame, Slot
+from framevec.runtime.context import Context
 from framevec.runtime.results import Hit, Ranked
 from framevec.runtime.search.candidates import frame_of
 from framevec.server.schemas import requests, responses
@@ -16,6 +18,8 @@ from framevec.server.service import AppService
 from framevec.server.workers import size_of
 
 _FLOAT32_PLACES = 8
+_NAMES_PER_CHARACTER = 10
+"""Roughly how many names of `lookups` cost as much as one character of a text."""
 
 router = APIRouter(tags=["framevec's API"])
 
@@ -24,14 +28,22 @@ router = APIRouter(tags=["framevec's API"])
 async def parse(body: requests.ParseRequest, service: AppService) -> Json:
     """Find the intent and slots of one text, or of many."""
     texts = (body.texts or []) if body.text is None else [body.text]
-    model = service.model.current.model
+    pipeline = service.model.current.model.pipeline
+    names = sum(map(len, (body.lookups or {}).values()))
+    size = size_of(*texts) + names // _NAMES_PER_CHARACTER
+
+    @cache
+    def context() -> Context:
+        return pipeline.context(
+            now=body.now, expect=body.expect, lookups=body.lookups, intents=body.intents
+        )
 
     def encoded(text: str) -> bytes:
-        parsed = model.parse(text)
+        parsed = pipeline.parse(text, context())
         service.metrics.count(parsed)
         return dumps(parsed.to_json())
 
-    parses = await service.workers.map(encoded, texts, size_of(*texts))
+    parses = await service.workers.map(encoded, texts, size)
     return Json(with_list({}, "parses", parses) if body.text is None else parses[0])
 
 

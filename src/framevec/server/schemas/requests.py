@@ -64,6 +64,12 @@ class ParseRequest(StrictRequest):
 
     text: Text | None = None
     texts: Texts | None = Field(None, description="Many, instead of `text`.")
+    now: Text | None = Field(None, description="What `tomorrow` counts from, in ISO 8601.")
+    expect: Text | Texts | None = Field(None, description="The slots that the bot just asked for.")
+    lookups: dict[str, list[str] | dict[str, str]] | None = Field(
+        None, description="This user's own names, by slot: a list, or names to their values."
+    )
+    intents: Text | Texts | None = Field(None, description="The only intents that are possible.")
     one_of = "text", "texts"
 
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, create_model
 
 from framevec.runtime import results
-from framevec.server.schemas.derive import schema_of
+from framevec.server.schemas.derive import TypedValue, schema_of
 
 Parse = schema_of(results.Parse)
 Parses = create_model("Parses", parses=(schema_of(list[results.Parse]), ...))
@@ -63,6 +63,8 @@ class RasaIntent(BaseModel):
 
 
 class RasaEntity(BaseModel):
+    """The last three fields are those of an entity in Duckling's shape."""
+
     entity: str
     start: int
     end: int
@@ -71,6 +73,10 @@ class RasaEntity(BaseModel):
     confidence_entity: float | None = None
     role: str | None = None
     group: str | None = None
+    resolved: TypedValue | None = None
+    text: str | None = None
+    confidence: float | None = None
+    additional_info: dict[str, Any] | None = None
 
 
 class RasaParse(BaseModel):

@@ -71,7 +71,7 @@ def draw_map(
     def next_vectors(count: int) -> np.ndarray:
         vectors = [held[:0]]
         for parse, source, vector in islice(parsed, count):
-            points.append(_point(parse, source))
+            points.append(_point(pipeline, parse, source))
             vectors.append(vector)
             progress("Reading the logs", len(points) - len(examples), lines)
         return np.vstack(vectors)
@@ -87,10 +87,11 @@ def draw_map(
     return Map(points, len(examples), np.concatenate(positions), layout)
 
 
-def _point(parse: Parse, source: Source | None) -> Example:
+def _point(pipeline: Pipeline, parse: Parse, source: Source | None) -> Example:
     if not parse.in_scope:
         return Example(parse.text, source=source)
-    slots = tuple(replace(span, confidence=None) for span in parse.slots)
+    spans = pipeline.known(span for part in parse.requests or [parse] for span in part.slots)
+    slots = tuple(replace(span, confidence=None, type=None, resolved=None) for span in spans)
     return Example(parse.text, parse.intent, slots, source)
 
 
