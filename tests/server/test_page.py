@@ -20,11 +20,10 @@ def test_try_shows_each_request_with_its_negation_and_typed_values(server, page)
     page.goto(f"{server.url}/ui")
     page.get_by_label("Utterance").fill("😀 don't cancel my booking")
     expect(page.locator(".request .badge")).to_have_text("negated")
-    page.get_by_label("Utterance").fill(
-        "😀 I need a hotel in Rome. I also want to fly to Oslo tomorrow"
-    )
-    expect(page.locator(".request .intent")).to_have_text(["book_hotel", "book_flight"])
-    expect(page.locator(".request mark")).to_have_text(["Rome", "Oslo", "tomorrow"])
+    two = "😀 book a hotel in Oslo and then what's the weather in Lima tomorrow"
+    page.get_by_label("Utterance").fill(two)
+    expect(page.locator(".request .intent")).to_have_text(["book_hotel", "weather"])
+    expect(page.locator(".request mark")).to_have_text(["Oslo", "Lima", "tomorrow"])
     expect(page.locator(".request").last).to_contain_text(re.compile(r"Whole frame \d+%"))
     dated = re.compile(r"date = \d{4}-\d\d-\d\d")
     expect(page.locator(".request mark").last).to_have_attribute("data-label", dated)
