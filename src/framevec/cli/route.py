@@ -128,7 +128,7 @@ def show_routing(evaluation: RouteEvaluation, listed: int, as_json: bool) -> Non
 
 def show_coverage(coverages: Sequence[Coverage]) -> None:
     """Print, for each argument, how its values were found in their texts."""
-    from framevec.learn.routing.alignment import HOWS
+    from framevec.learn.routing.usage import HOWS
 
     def row(each: Coverage) -> list[object]:
         kinds = ", ".join(f"{count} {how}" for how in HOWS if (count := getattr(each, how)))

@@ -1,88 +1,33 @@
 """Aligning the arguments of logged calls with the words of their texts.
 
-A value is looked for as it is written, then through the resolvers, and then under an alias:
-words that look like it, or that the logs have with it far more often than chance would.
+A value is looked for as it is written, then through the resolvers, and then under an alias.
 """
 
 from __future__ import annotations
 
-import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from framevec.data import Span
 from framevec.data.calls import NO_TOOL, Turn, leaves, name_of, spelled
 from framevec.data.schema import Argument, Tool
+from framevec.learn.routing.aliases import place_aliases
 from framevec.learn.routing.places import (
-    MAX_ALIAS_WORDS,
     Place,
     Text,
-    likeness,
     name_words,
     words_of,
 )
+from framevec.learn.routing.usage import Given, Usage, unplaced
 from framevec.runtime.routing.conversions import CONVERSIONS, DIGITS, NUMERIC, TEMPORAL, TEXTUAL
-from framevec.runtime.routing.stored import TODAY
-from framevec.runtime.routing.words import NEGATORS
 from framevec.runtime.values import language_of, supports
-from framevec.runtime.values.vocabulary import read_language_file
 
 SAMPLED_VALUES = 60
-MIN_LIKENESS = 0.5
-MIN_PURITY = 0.55
-"""Of the texts that have a phrase, the share that must have the value for it to be an alias."""
-MIN_SURPRISE = 5.0
-"""And how unlikely that must be by chance, in nats."""
-MAX_RARE_USES = 5
 MIN_CONSTANT_USES = 3
 MAX_CONSTANTS = 30
 MIN_OWN_WORDS = 2
 """A follow-up with fewer words than this beside its values, such as "in Rome", is no request."""
-
-How = Literal["literal", "resolved", "alias", "predicted", "context", "unaligned"]
-HOWS: tuple[How, ...] = ("literal", "resolved", "alias", "predicted", "context", "unaligned")
-
-
-@dataclass(eq=False)
-class Given:
-    """One value that a call gave an argument, and what was found of it. A list gives several."""
-
-    text: Text
-    argument: Argument
-    value: Any
-    how: How = "unaligned"
-    places: tuple[Place, ...] = ()
-    options: list[tuple[Place, ...]] = field(default_factory=list)
-    """Where it may have been said."""
-
-    @property
-    def is_in_context(self) -> bool:
-        turn, name = self.text.turn, self.argument.name
-        return name in turn.in_history or (name in turn.in_prompt and not self.argument.options)
-
-    def settle(self, places: tuple[Place, ...], how: How) -> None:
-        self.places, self.how = places, how
-        self.text.taken.update(at for place in places for at in range(*place))
-
-
-@dataclass
-class Usage:
-    """How the logs use one argument of one tool."""
-
-    tool: str
-    argument: Argument
-    given: list[Given] = field(default_factory=list)
-    conversion: str = "as written"
-
-    def constant(self, given: Given) -> Any:
-        """A value as a classifier would predict it: a date may only be the day itself."""
-        conversion, now = CONVERSIONS[self.conversion], given.text.turn.now
-        if conversion.type not in ("date", "datetime") or not conversion.moment(given.value):
-            return [given.value] if self.argument.is_list and given.value != [] else given.value
-        is_today = conversion.type == "date" and now and conversion.write(now) == given.value
-        return TODAY if is_today else None
 
 
 class Alignment:
@@ -107,7 +52,7 @@ class Alignment:
         self._place_values()
         for usage in self.usages.values():
             _place_other_readings(usage)
-        self._place_aliases()
+        place_aliases([*self.usages.values()], self.texts, language)
         for usage in self.usages.values():
             _explain_the_rest(usage)
 
@@ -172,37 +117,11 @@ class Alignment:
                     is_literal = words_of(text.surface(*places)) == words_of(given.value)
                     given.settle(places, "literal" if is_literal else "resolved")
 
-    def _place_aliases(self) -> None:
-        """Arguments with one name learn together, since tools often share them."""
-        frequent = {*read_language_file("frequent").get(self.language[:2], "").split()} - NEGATORS
-        by_name: dict[str, list[Usage]] = defaultdict(list)
-        for usage in self.usages.values():
-            is_dated = CONVERSIONS[usage.conversion].type in ("date", "datetime")
-            if usage.argument.options != (True, False) and not is_dated:
-                by_name[usage.argument.name].append(usage)
-        for usages in by_name.values():
-            for given in _unplaced(usages):
-                if isinstance(given.value, str):
-                    _place_lookalike(given)
-        for usages in by_name.values():
-            if unplaced := [given for given in _unplaced(usages) if not given.is_in_context]:
-                texts = [text for usage in usages for text in self.by_tool[usage.tool]]
-                _place_by_association(unplaced, texts, frequent)
-        uses = Counter(word for text in self.texts for word in {*text.words})
-        for usages in by_name.values():
-            _place_by_neighbours(
-                usages, lambda word: uses[word] <= MAX_RARE_USES and word not in frequent
-            )
-
 
 def language_for(turns: Sequence[Turn]) -> str:
     """That of the texts if the resolvers have it. English's also read digits and ISO dates."""
     language = language_of(turns)
     return language if language and supports(language) else "en"
-
-
-def _unplaced(usages: Iterable[Usage]) -> Iterator[Given]:
-    return (g for usage in usages for g in usage.given if not g.places and words_of(g.value))
 
 
 def _options(given: Given, usage: Usage) -> list[tuple[Place, ...]]:
@@ -244,73 +163,11 @@ def _best_conversion(usage: Usage) -> str:
 def _place_other_readings(usage: Usage) -> None:
     """A text's only date is the argument's, even where the LLM took it for another day."""
     conversion = CONVERSIONS[usage.conversion]
-    for given in _unplaced([usage]) if conversion.pattern and conversion.type else ():
+    for given in unplaced([usage]) if conversion.pattern and conversion.type else ():
         mentions = given.text.mentions(conversion.type or "date", given.text.turn.now)
         free = [place for place, _ in mentions if given.text.is_free(place)]
         if len(free) == 1 and not given.is_in_context:
             given.settle((free[0],), "alias" if given.text.turn.now else "resolved")
-
-
-def _place_lookalike(given: Given) -> None:
-    text, meant = given.text, words_of(given.value)
-
-    def score(place: Place) -> float:
-        said = [word for word in text.words[place.first : place.stop] if word[0].isalnum()]
-        return likeness(text.surface(place), said, meant)
-
-    best = max(text.phrases(), key=score, default=None)
-    if best and score(best) >= MIN_LIKENESS:
-        given.settle((best,), "alias")
-
-
-def _place_by_association(
-    unplaced: Sequence[Given], texts: Sequence[Text], frequent: set[str]
-) -> None:
-    """Give each value the phrase of its text that goes with it most surely, if any does."""
-
-    def phrases(text: Text) -> dict[str, Place]:
-        runs = ((text.words[slice(*place)], place) for place in text.phrases())
-        return {" ".join(run): at for run, at in runs if frequent.isdisjoint((run[0], run[-1]))}
-
-    # Repeats of a text are no new evidence.
-    distinct = {text.turn.text: text for text in texts}
-    uses = Counter(phrase for text in distinct.values() for phrase in phrases(text))
-    by_value: dict[str, list[Given]] = defaultdict(list)
-    for given in unplaced:
-        by_value[spelled(given.value)].append(given)
-    for same in by_value.values():
-        own = {given.text.turn.text: phrases(given.text) for given in same}
-        together = Counter(phrase for found in own.values() for phrase in found)
-        purities = {
-            phrase: purity
-            for phrase, count in together.items()
-            if count > 1
-            and (purity := count / (max(uses[phrase], count) + 0.5)) >= MIN_PURITY
-            and count * math.log(purity * len(distinct) / len(own)) >= MIN_SURPRISE
-        }
-        for given in same:
-            found = own[given.text.turn.text]
-            free = [p for p in found if p in purities and given.text.is_free(found[p])]
-            if free:
-                best = max(free, key=lambda phrase: (purities[phrase], len(phrase)))
-                given.settle((found[best],), "alias")
-
-
-def _place_by_neighbours(usages: Sequence[Usage], is_rare: Callable[[str], bool]) -> None:
-    """A name that is said only once is the rare words where its argument's names usually stand."""
-    placed = [given for usage in usages for given in usage.given if given.places]
-    if 2 * len(placed) < sum(len(usage.given) for usage in usages):
-        return
-    around = Counter(word for given in placed for word in given.text.neighbours(given.places[0]))
-    for given in _unplaced(usages):
-        text, is_name = given.text, len(words_of(given.value)) <= MAX_ALIAS_WORDS
-        if given.is_in_context or not (is_name and isinstance(given.value, str)):
-            continue
-        rare = [place for place in text.phrases() if all(map(is_rare, text.words[slice(*place)]))]
-        support = {place: [around[word] for word in text.neighbours(place)] for place in rare}
-        found = [place for place, counts in support.items() if min(counts) and sum(counts) > 2]
-        if len(found) == 1 and CONVERSIONS[usages[0].conversion].type is None:
-            given.settle((found[0],), "alias")
 
 
 def _explain_the_rest(usage: Usage) -> None:

@@ -7,10 +7,12 @@ from typing import Any
 from framevec.data import Dictionary
 from framevec.data.calls import NO_TOOL, spelled
 from framevec.data.typed_values import ValueType
-from framevec.learn.routing.alignment import Alignment, Given, Usage
+from framevec.learn.routing.alignment import Alignment
 from framevec.learn.routing.coverage import coverage_of
 from framevec.learn.routing.places import Text, name_words
 from framevec.learn.routing.regression import fit_classifiers
+from framevec.learn.routing.surfaces import known_values, trust_of
+from framevec.learn.routing.usage import Given, Usage
 from framevec.runtime.routing.conversions import CONVERSIONS
 from framevec.runtime.routing.stored import (
     ABSENT,
@@ -22,15 +24,9 @@ from framevec.runtime.routing.stored import (
     ToolModel,
 )
 from framevec.runtime.routing.words import NEGATED, Classifiers, features_of, stems_of
-from framevec.runtime.slots.priors import value_key
 
 MIN_SHARED = 0.25
 """Two arguments have one kind of value if this share of the values of one are the other's too."""
-USUAL_TRUST = {True: 0.97, False: 0.8}
-"""How often a conversion is right before any logs, for a typed value and for plain text."""
-USUAL_WEIGHT = 2
-ALIAS_DOUBT = 0.15
-"""As how many uses the chance counts that known words stand for another value."""
 NAME_WEIGHT = 5.0
 """The log odds that an option's own words give it before any logs."""
 MIN_CUE_PURITY = 0.5
@@ -49,7 +45,7 @@ def dictionary_of(alignment: Alignment) -> Dictionary:
         listed = [option for option in usage.argument.options if isinstance(option, str)]
         listed = [" ".join(name_words(option)) for option in listed]
         if type is None and any(other.argument.name != name for other in kin[key]):
-            listed += [_surface(g) for other in kin[key] for g in other.given if g.places]
+            listed += [g.surface for other in kin[key] for g in other.given if g.places]
         dictionary += Dictionary(lookups={name: listed} if listed else {})
     dictionary.types = {n: type for n, (type, *others) in types.items() if type and not others}
     return dictionary
@@ -72,11 +68,11 @@ def tool_models(alignment: Alignment) -> dict[str, ToolModel]:
             priors |= {(stem, at, label): weight for stem, label, weight in named}
             cues = {*_cues(stems, columns[-1]), *(stem for stem, _, _ in named)}
             others = kin[name, usage.argument.name]
-            trust = _trust([usage, *others])
             arguments[usage.argument.name] = ArgumentModel(
                 conversion=usage.conversion,
-                trust=trust,
-                known=_known(usage, others, trust),
+                trust=trust_of(usage, others, is_vague=False),
+                vague_trust=trust_of(usage, others, is_vague=True),
+                known=known_values(usage, others),
                 constants=constants,
                 writes_null=_writes_null(usage, texts),
                 cues=sorted(cue for cue in cues if cue[0] != NEGATED),
@@ -88,6 +84,7 @@ def tool_models(alignment: Alignment) -> dict[str, ToolModel]:
             calls=len(texts),
             composed=[u.argument.name for u in usages if coverage_of(u, alignment).is_composed],
             usual=frozenset(stem for each in stems for stem in each),
+            novelty=_novelty(texts, stems),
             arguments=arguments,
             classifiers=fit_classifiers([*map(features_of, stems)], labels, sizes, priors),
         )
@@ -104,10 +101,6 @@ def tool_classifier(alignment: Alignment) -> Classifiers:
         )
     bags = [features_of(stems_of(words)) for words, _ in labelled]
     return fit_classifiers(bags, [[classes[name]] for _, name in labelled], [len(classes)])
-
-
-def _surface(given: Given) -> str:
-    return given.text.surface(*given.places)
 
 
 def _kin(alignment: Alignment) -> dict[tuple[str, str], list[Usage]]:
@@ -133,52 +126,15 @@ def _kin(alignment: Alignment) -> dict[tuple[str, str], list[Usage]]:
     }
 
 
-def _readings(usage: Usage) -> Iterator[tuple[str, Any, bool]]:
-    """The key of each placed value's words, the value, and whether the conversion gives it."""
-    conversion = CONVERSIONS[usage.conversion]
-    for given in usage.given:
-        if given.places:
-            surface = _surface(given)
-            agrees = given.how != "alias"
-            if conversion.type is None:
-                agrees = conversion.write(surface) == given.value
-            yield value_key(surface), given.value, agrees
-
-
-def _trust(usages: Sequence[Usage]) -> float:
-    """How often the conversion is right for words that occur once, as new ones will."""
-    usual = USUAL_TRUST[CONVERSIONS[usages[0].conversion].type is not None]
-    for group in (usages[1:], usages[:1]):  # What kin shows is the prior for the argument itself.
-        readings = [reading for usage in group for reading in _readings(usage)]
-        uses = Counter(key for key, _, _ in readings)
-        once = [agrees for key, _, agrees in readings if uses[key] == 1]
-        usual = (sum(once) + USUAL_WEIGHT * usual) / (len(once) + USUAL_WEIGHT)
-    return usual
-
-
-def _known(usage: Usage, kin: Sequence[Usage], trust: float) -> dict[str, tuple[Any, float]]:
-    """What each run of words has stood for. The argument's own logs come before its kin's."""
-    type, known = CONVERSIONS[usage.conversion].type, dict[str, tuple[Any, float]]()
-    pooled = [other for other in kin if type is None or other.conversion == usage.conversion]
-    for group in ([] if type == "number" else pooled, [usage]):
-        votes: dict[str, Counter[str]] = defaultdict(Counter)
-        values: dict[str, Any] = {"null": None}
-        for key, value, agrees in (r for each in group for r in _readings(each)):
-            value = None if type and agrees else value
-            values[spelled(value)] = value
-            votes[key][spelled(value)] += 1
-            if type is None:
-                known.setdefault(value_key(str(value)), (value, max(trust, USUAL_TRUST[False])))
-        for key, counts in votes.items():
-            best, count = counts.most_common(1)[0]
-            if type in ("date", "datetime"):  # Their values move with the day.
-                best, count = "null", counts["null"]
-            doubt = ALIAS_DOUBT if values[best] is not None else 1 - trust
-            known[key] = values[best], count / (counts.total() + min(doubt, ALIAS_DOUBT))
-    for option in usage.argument.options:
-        for words in (str(option), " ".join(name_words(str(option)))):
-            known.setdefault(value_key(words), (option, USUAL_TRUST[True]))
-    return known
+def _novelty(texts: Sequence[Text], stems: Sequence[Sequence[str]]) -> float:
+    """The share of texts that have, outside their spans, a stem that no other text has."""
+    distinct = {text.turn.text: (text, own) for text, own in zip(texts, stems, strict=True)}
+    uses = Counter(stem for _, own in distinct.values() for stem in {*own})
+    novel = sum(
+        any(uses[stem] == 1 for at, stem in enumerate(own) if at not in text.taken)
+        for text, own in distinct.values()
+    )
+    return (novel + 1) / (len(texts) + 2)
 
 
 def _constants(usage: Usage) -> list[Any]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from framevec.runtime.routing.stored import Evidence
 
-USUAL = Evidence(bias=0.0, call=1.25, familiarity=3.5, new_words=-0.35, unused_values=-1.0)
+USUAL = Evidence(bias=0.0, call=1.25, familiarity=3.5, new_words=-0.45, unused_values=-1.0)
 SPREADS = Evidence(bias=0.7, call=0.15, familiarity=1.0, new_words=0.15, unused_values=0.5)
 """How far each weight is expected to lie from the usual one."""
 NEWTON_STEPS = 20

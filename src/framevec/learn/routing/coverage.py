@@ -6,7 +6,8 @@ from typing import Any
 
 from framevec.data import Dataset
 from framevec.data.logged_calls import turns_of, with_tools
-from framevec.learn.routing.alignment import HOWS, Alignment, Usage, language_for
+from framevec.learn.routing.alignment import Alignment, language_for
+from framevec.learn.routing.usage import HOWS, Usage
 
 MIN_ALIGNED = 0.5
 MIN_USED = 0.25

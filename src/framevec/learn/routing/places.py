@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
-from difflib import SequenceMatcher
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -16,8 +15,6 @@ from framevec.runtime.units import split_units
 from framevec.runtime.values import Mention, find, resolve
 
 MAX_ALIAS_WORDS = 5
-MAX_NAME_WORDS = 8
-"""A longer value is composed by the LLM, however many of its words the text has."""
 MAX_MENTION_WORDS = 12
 
 
@@ -153,36 +150,3 @@ class Text:
 def _occurrences(wanted: Sequence[str], words: Sequence[str]) -> list[int]:
     starts = (at for at, word in enumerate(words) if wanted and word == wanted[0])
     return [at for at in starts if words[at : at + len(wanted)] == wanted]
-
-
-def likeness(surface: str, said: Sequence[str], meant: Sequence[str]) -> float:
-    """From 0 to 1: how far the words `said` look like a short or other form of the words `meant`.
-
-    That is some of the words ("Vegas"), their beginnings ("San Fran"), an abbreviation in
-    capitals ("KL", "ATL"), or a close spelling ("Philly").
-    """
-    if not said or not 0 < len(meant) <= MAX_NAME_WORDS:
-        return 0.0
-    one, other, initials = "".join(said), "".join(meant), "".join(word[0] for word in meant)
-    scores = [0.0]
-    is_part = all(any(word.startswith(part) for word in meant) for part in said)
-    if is_part and len(one) > 2:
-        is_named = said[0] == meant[0] or (said[0] in meant and surface[0].isupper())
-        share = min(len(one) / len(other), 1)
-        scores.append((1 + share) / 2 if is_named else share)
-    if one[0] == other[0]:
-        if len(meant) > 1 and one == initials:
-            scores.append(0.8 if surface.isupper() else 0.5)
-        if surface.isupper() and 1 < len(one) < 5:
-            is_short_form = _is_subsequence(one, other) or one[:-1] == initials
-            scores.append(0.6 * is_short_form)
-        if len(one) > 3 and len(said) <= len(meant) + 1:
-            ratio = SequenceMatcher(None, one, other).ratio()
-            scores.append(ratio - 0.25 if ratio > 0.8 else 0.0)
-            scores.append(0.5 * (len(said) == 1 and one[:4] == other[:4]))
-    return max(scores)
-
-
-def _is_subsequence(letters: str, word: str) -> bool:
-    rest = iter(word)
-    return all(letter in rest for letter in letters)

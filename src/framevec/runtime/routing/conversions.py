@@ -30,6 +30,17 @@ class Conversion(NamedTuple):
         is_one = isinstance(value, int | float | Money | date | time | timedelta)
         return self.write(value) if is_one else None
 
+    def is_vague(self, surface: str, now: datetime, language: str) -> bool:
+        """Whether words leave the hour open: "tomorrow" has none, and "at 7" may be either."""
+        if self.type not in ("time", "datetime"):
+            return False
+        clock = resolve(surface, "time", now=now, language=language)
+        if not isinstance(clock, time):
+            return True
+        return 0 < clock.hour < 12 and resolve(
+            f"{surface} pm", "time", now=now, language=language
+        ) not in (None, clock)
+
     def moment(self, written: Any) -> datetime | None:
         """The date or time that a value spells in this way, if it does."""
         with suppress(ValueError, TypeError):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from datetime import datetime
@@ -85,12 +86,13 @@ class Filler:
         """Taggings that give the same arguments, as "on May 5" and "May 5" do, add up."""
         posterior = Posterior(analysis.lattice, self.tool.name)
         classes = dict(zip(self._arguments, self.model.classifiers(words.features), strict=True))
-        floor = MIN_TAGGING_SHARE * math.exp(posterior.log_probability(posterior.best))
+        floor = posterior.log_probability(posterior.best) + math.log(MIN_TAGGING_SHARE)
         filled: dict[tuple[str, tuple[TokenSpan, ...]], Filled] = {}
         found: dict[str, Arguments] = {}
         for tagging in posterior.terms:
-            if (probability := math.exp(posterior.log_probability(tagging))) < floor:
+            if (log_probability := posterior.log_probability(tagging)) < floor:
                 continue
+            probability = max(math.exp(log_probability), sys.float_info.min)
             parts = []
             for name in self._arguments:
                 spans = tuple([span for span in tagging if self._owners[span.label] == name])
@@ -166,9 +168,13 @@ class Filler:
     def _value(
         self, argument: Argument, model: ArgumentModel, surface: str, now: datetime
     ) -> tuple[Any, float]:
-        value, chance = model.known.get(value_key(surface), (None, model.trust))
+        value, chance = model.known.get(value_key(surface), (None, None))
+        conversion = CONVERSIONS[model.conversion]
+        if chance is None:
+            is_vague = conversion.is_vague(surface, now, self._language)
+            chance = model.vague_trust if is_vague else model.trust
         if value is None:
-            value = CONVERSIONS[model.conversion](surface, now, self._language)
+            value = conversion(surface, now, self._language)
         return None if argument.options and value not in argument.options else value, chance
 
     def _predicted(self, name: str, classes: list[float], now: datetime) -> Filled:

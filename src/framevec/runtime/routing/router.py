@@ -29,6 +29,7 @@ MIN_CALLS = 3
 USUAL_FAMILIARITY = 0.85
 WORDS_SHARE = 0.35
 """The say that the classifier of words has in choosing the tool, beside the network."""
+OTHER_REQUEST = 0.7
 SUREST = 1e-3
 """No one probability counts as nearer than this to 0 or 1."""
 
@@ -122,7 +123,7 @@ class Router:
         no_tool = Refusal("no_tool", "no tool fits the text")
         if not ranking:
             return Draft(None, None, no_tool)
-        refusal = None if order[0] == places[0] else no_tool
+        refusal = None if order[0] == places[0] and by_network.sum() > 0.5 else no_tool
         if analysis.negated:
             refusal = Refusal("negation", "the request is negated")
         if (filler := self._fillers.get(name := ranking[0].name)) is None:
@@ -136,11 +137,21 @@ class Router:
             bias=1.0,
             call=_log_odds(of_tool * analysis.certainty * arguments.of_spans * arguments.of_values),
             familiarity=familiarity - USUAL_FAMILIARITY,
-            new_words=math.log1p(len(new)),
+            new_words=-math.log(filler.model.novelty) * math.log1p(len(new)),
             unused_values=min(arguments.unused, 1),
         )
-        refusal = refusal or _refusal(filler, arguments.values, arguments.refusal)
+        own = arguments.refusal or self._other_request(new, name)
+        refusal = refusal or _refusal(filler, arguments.values, own)
         return Draft(Call(name, arguments.values), evidence, refusal, ranking)
+
+    def _other_request(self, new: set[str], tool: str) -> Refusal | None:
+        """Words that one tool's calls never have may be a request that was not split off."""
+        if len(new) > 1:
+            chances = dict(zip(self.stored.models, self.stored.by_words(new)[0][1:], strict=True))
+            other = max(chances, key=chances.__getitem__)
+            if other != tool and chances[other] > OTHER_REQUEST:
+                return Refusal("several_requests", f"the text may also ask for {other}")
+        return None
 
 
 def _refusal(filler: Filler, arguments: dict[str, object], own: Refusal | None) -> Refusal | None:

@@ -38,7 +38,7 @@ class Evidence(NamedTuple):
     familiarity: float
     """Less the usual one."""
     new_words: float
-    """The log of one more than the number of words, outside spans, that the tool's calls lack."""
+    """Grows with the words outside spans that the tool's calls lack, and with how rare that is."""
     unused_values: float
     """1 if the text has digits, or a known value of one of the arguments, outside the spans."""
 
@@ -50,6 +50,8 @@ class ArgumentModel:
     conversion: str
     trust: float
     """The chance that the conversion gives the LLM's value for words that the logs lack."""
+    vague_trust: float
+    """The same for words that leave the hour open."""
     known: dict[str, tuple[Any, float]]
     """For words that they have: the value, or None for the converted one, and its chance."""
     constants: list[Any]
@@ -70,6 +72,8 @@ class ToolModel:
     """The arguments that the LLM composes. With any, the tool is left to it."""
     usual: frozenset[str]
     """The stems that its texts had."""
+    novelty: float
+    """The chance that a text for it has another stem outside its spans, by Good and Turing."""
     arguments: dict[str, ArgumentModel]
     classifiers: Classifiers
     """One for each argument, in order."""
