@@ -20,6 +20,7 @@ from framevec.cli import (
     parse,
     rerank,
     review,
+    route,
     search,
     serve,
     train,
@@ -53,6 +54,7 @@ app.command()(inspect.inspect)
 app.command()(inspect.convert)
 app.command()(train.train)
 app.command()(parse.parse)
+app.command()(route.route)
 app.command()(search.search)
 app.command()(rerank.rerank)
 app.command("eval")(evaluate.evaluate)

@@ -26,13 +26,16 @@ from framevec.cli.options import (
     read_data,
 )
 from framevec.cli.output import out, plain, print_json, print_table, progress_bars, warn
+from framevec.cli.route import show_routing
 from framevec.data import DataError
+from framevec.data.logged_calls import has_calls
 
 if TYPE_CHECKING:
     from framevec.tasks.comparison import Changes
     from framevec.tasks.evaluation.evaluate import Evaluation
     from framevec.tasks.evaluation.metrics import Scores
     from framevec.tasks.evaluation.outcome import Outcome
+    from framevec.tasks.training import TrainOptions
 
 SHOWN_CONFUSIONS = 10
 
@@ -93,20 +96,26 @@ def evaluate(
     model = framevec.load(paths[0]) if folds is None else None
     other = framevec.load(against) if against else None
     dataset = read_data(paths[1:] if model else paths, text_column, intent_column, language)
+    options: TrainOptions = {"seed": seed, "effort": effort, "recipe": recipe}
+    options |= {"text_reader": text_reader, "frame_reader": frame_reader}
+    if has_calls(dataset):
+        if report or against or baseline:
+            raise DataError("--report, --against and --baseline do not take logs of tool calls.")
+        with progress_bars() as progress:
+            routing = (
+                framevec.evaluate_routes(model, dataset, progress=progress)
+                if model
+                else framevec.cross_validate_routes(
+                    dataset, folds or 0, progress=progress, **options
+                )
+            )
+        show_routing(routing, errors, as_json)
+        return
     with progress_bars() as progress:
         if model:
             evaluation = framevec.evaluate(model, dataset, progress=progress)
         else:
-            evaluation = framevec.cross_validate(
-                dataset,
-                folds or 0,
-                progress=progress,
-                seed=seed,
-                effort=effort,
-                recipe=recipe,
-                text_reader=text_reader,
-                frame_reader=frame_reader,
-            )
+            evaluation = framevec.cross_validate(dataset, folds or 0, progress=progress, **options)
     differences = compare(evaluation, framevec.evaluate(other, dataset)) if other else {}
     changes = changes_since(baseline, evaluation, max_broken=max_broken) if baseline else None
     if report:

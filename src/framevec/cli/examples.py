@@ -4,12 +4,17 @@ EXAMPLES = {
     "demo": ["-o bot"],
     "inspect": ["data/"],
     "convert": ["export.zip -o nlu.yml"],
-    "train": ["data/ -o bot", "nlu.yml --dev dev.csv --effort best -o bot"],
+    "train": [
+        "data/ -o bot",
+        "tools.json calls.jsonl -o router",
+        "nlu.yml --dev dev.csv --effort best -o bot",
+    ],
     "parse": [
         'bot "fly from Dallas to LA"',
         "bot Boston --expect city:to --now 2027-01-04T09:00",
         "bot --input calls.csv -o parsed.csv",
     ],
+    "route": ['router "weather in KL tomorrow"', "router --input texts.txt --json"],
     "search": ['bot "cancel my trip"', 'bot "book_flight(city:to=LA)" --frame --in logs.index'],
     "rerank": ['bot "fly to LA" "book_flight(city:to=LA)" "weather(city=LA)"'],
     "eval": ["bot test.csv --report report.html", "data/ --folds 5"],

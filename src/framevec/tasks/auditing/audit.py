@@ -7,11 +7,13 @@ from typing import Unpack
 
 from framevec._util.progress import Progress, silent
 from framevec.data import DataError, Example
+from framevec.data.logged_calls import has_calls
 from framevec.formats.in_memory import Data, as_dataset
 from framevec.tasks.auditing.findings import Finding
 from framevec.tasks.auditing.label_errors import LabelErrorDetector
 from framevec.tasks.auditing.repeats import copies, findings_among
 from framevec.tasks.evaluation.cross_validation import held_out_models
+from framevec.tasks.routing.audit import disagreements
 from framevec.tasks.training import TrainOptions
 
 FOLDS = 3
@@ -38,10 +40,13 @@ def audit(
     """
     dataset = as_dataset(data)
     examples = [example for example in dataset.flattened() if example.text.strip()]
+    options["effort"] = options.get("effort") or ("quick" if len(examples) > LARGE else "normal")
+    if has_calls(dataset):
+        disputed = disagreements(dataset, FOLDS, progress, options)
+        return _ranked(finding for finding in disputed if finding.id not in dismissed)
     if not any(example.intent is not None or example.slots for example in examples):
         raise DataError("There are no labels to audit: no example has an intent or a slot.")
     findings = [found for same in copies(examples, dataset) for found in findings_among(same)]
-    options["effort"] = options.get("effort") or ("quick" if len(examples) > LARGE else "normal")
     # Test rows are audited too. No model that is trained here outlives the audit.
     judged = [replace(example, split=None) for example in examples]
     for model, held_out in held_out_models(dataset, judged, FOLDS, progress, options):

@@ -7,6 +7,7 @@ from typing import Unpack
 
 from framevec._util.progress import Progress, silent
 from framevec.data import DataError, Dataset, Example
+from framevec.data.logged_calls import has_calls
 from framevec.data.text import fold
 from framevec.formats.in_memory import Data, as_dataset
 from framevec.runtime.model import Model
@@ -56,6 +57,8 @@ def cross_validate(
     print(framevec.cross_validate(framevec.read("data/"), folds=5, effort="quick"))
     """
     dataset = as_dataset(data)
+    if has_calls(dataset):
+        raise DataError("These are tool calls. Use `framevec.cross_validate_routes`.")
     outcomes: list[Outcome] = []
     thresholds = []
     examples = dataset.for_training()

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from framevec._util.progress import Progress, silent
 from framevec.data import DataError, Example
+from framevec.data.logged_calls import turns_of
 from framevec.formats.in_memory import Data, as_dataset
 from framevec.runtime.intents import means_out_of_scope
 from framevec.runtime.model import Model
@@ -57,6 +58,8 @@ def evaluate(model: Model, data: Data, *, progress: Progress = silent) -> "Evalu
 def scored_examples(data: Data) -> list[Example]:
     """The test split if the data has one, or else all of it."""
     examples = as_dataset(data).flattened()
+    if turns_of(examples):
+        raise DataError("These are logs of tool calls. Score them with `framevec.evaluate_routes`.")
     if 0 < len(tests := [e for e in examples if e.split == "test"]) < len(examples):
         log.info(
             "Scoring the %d of %d examples that are marked as test.", len(tests), len(examples)
