@@ -1,9 +1,12 @@
+from datetime import datetime
+
 import pytest
 
 import framevec
 from framevec.data.calls import NO_TOOL
 from framevec.learn.routing.confidence import USUAL, fit_confidence, threshold_for
 from framevec.learn.routing.coverage import aligned
+from framevec.runtime.routing.conversions import CONVERSIONS
 
 
 def logs(*rows):
@@ -90,14 +93,27 @@ def test_a_turn_with_arguments_from_earlier_ones_teaches_no_tool():
     assert [example.intent for example in data] == ["weather", *[NO_TOOL] * 4, "weather"]
 
 
-def test_a_value_from_the_system_prompt_is_no_default():
+def test_a_value_from_the_system_prompt_is_no_default_but_today_is():
     def record(text):
-        use = {"type": "tool_use", "name": "orders", "input": {"user": "u42"}}
+        arguments = {"user": "u42", "day": "2027-03-01", "limit": 1}
+        use = {"type": "tool_use", "name": "orders", "input": arguments}
         turn = [{"role": "user", "content": text}, {"role": "assistant", "content": [use]}]
-        return {"system": "The user is u42.", "messages": turn}
+        prompt = "1. The user is u42. 2. Today is 2027-03-01."
+        return {"system": prompt, "messages": turn, "timestamp": "2027-03-01T09:00"}
 
-    _, (user,) = aligned(framevec.as_dataset([record(f"list my {n} orders") for n in "abcde"]))
+    _, (user, day, limit) = aligned(
+        framevec.as_dataset([record(f"list my {n} orders") for n in "abcde"])
+    )
     assert (user.context, user.is_composed) == (5, True)
+    assert day.predicted == limit.predicted == 5
+
+
+@pytest.mark.parametrize(
+    ("words", "is_vague"),
+    [("tomorrow", True), ("tomorrow at 7", True), ("tomorrow at 7am", False), ("at 19:00", False)],
+)
+def test_words_that_leave_the_hour_open_are_vague(words, is_vague):
+    assert CONVERSIONS["with offset"].is_vague(words, datetime(2027, 3, 1, 9), "en") == is_vague
 
 
 def test_the_threshold_is_stricter_with_fewer_calls_more_errors_or_a_higher_precision():

@@ -42,6 +42,7 @@ def test_an_easy_call_is_answered(router, text, name, arguments):
     [
         ("tell me a joke", "no_tool"),
         (" ", "no_tool"),
+        ("x " * 3000, "no_tool"),
         ("set a timer", "missing_argument"),
         ("set a timer for 48 hours", "unresolved_value"),
         ("order a pizza with ham, not vegan", "negation"),
@@ -49,10 +50,17 @@ def test_an_easy_call_is_answered(router, text, name, arguments):
         ("email Bob that I am late", "composed_argument"),
         ("weather in Paris and weather in Rome and tell me a joke", "several_requests"),
     ],
+    ids=lambda value: value[:30],
 )
 def test_the_rest_is_left_to_the_llm_at_any_threshold(router, text, reason):
     route = router.route(text, now=NOW, threshold=0)
     assert (route.calls, route.reason) == ([], reason)
+
+
+def test_two_requests_give_two_calls_or_none(router):
+    route = router.route("set a timer for 5 minutes and order a pizza with ham", threshold=0)
+    both = [Call("set_timer", {"seconds": 300}), Call("order_pizza", {"toppings": ["ham"]})]
+    assert (route.calls, route.reason) in [(both, None), ([], "several_requests")]
 
 
 def test_an_unsure_call_is_only_a_guess(router):

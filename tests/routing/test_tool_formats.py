@@ -60,6 +60,12 @@ def test_references_and_nullable_types_as_pydantic_writes_them(read):
     assert "item.size" in tool.fault({"item": {"size": "M"}}).message
 
 
+def test_a_nullable_object_is_an_argument_beside_its_fields(read):
+    schema = {"properties": {"at": {"anyOf": [CITY, {"type": "null"}]}}, "required": ["at"]}
+    city, at = read(tools=[TOOL | {"parameters": schema}]).tools["weather"].arguments.values()
+    assert (city.name, at.name, at.is_required, at.is_nullable) == ("at.city", "at", True, True)
+
+
 def deep(levels):
     return {"properties": {"a": deep(levels - 1)}} if levels else {}
 

@@ -87,13 +87,15 @@ def leaves(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
 
 
 def nested(values: Iterable[tuple[Path, Any]]) -> dict[str, Any]:
-    """The arguments that have these leaves."""
+    """The arguments that have these leaves. Items win over an empty list in their place."""
     root: dict[Any, Any] = {}
     for path, value in values:
         parent = root
         for key in path[:-1]:
-            parent = parent.setdefault(key, {})
-        parent[path[-1]] = value
+            if not isinstance(parent.get(key), dict):
+                parent[key] = {}
+            parent = parent[key]
+        parent.setdefault(path[-1], value)
     return _with_lists(root)
 
 

@@ -29,6 +29,7 @@ class Argument:
     format: str | None = None
     options: tuple[Any, ...] = ()
     """The values of an enum or a boolean."""
+    default: Any = None
     is_list: bool = False
     is_required: bool = False
     """Whether the object that holds it must have it."""
@@ -147,13 +148,16 @@ def _types(branches: list[Schema]) -> set[str]:
 
 def _arguments(schema: Any, path: Path, is_required: bool) -> Iterator[Argument]:
     branches = [*_branches(schema)]
+    types = _types(branches)
+    is_nullable = "null" in types or any(None in branch.get("enum", ()) for branch in branches)
     if any(branch.get("properties") for branch in branches):
         for branch in branches:
             for key, inner in branch.get("properties", {}).items():
                 yield from _arguments(inner, (*path, key), key in branch.get("required", ()))
+        if is_nullable:  # The object is an argument too, for the calls in which it is null.
+            yield Argument(path=path, is_required=is_required, is_nullable=True)
         return
-    types = _types(branches)
-    is_nullable = "null" in types or any(None in branch.get("enum", ()) for branch in branches)
+    schema_default = next((branch["default"] for branch in branches if "default" in branch), None)
     if is_list := "array" in types:
         items: Any = next((branch["items"] for branch in branches if "items" in branch), {})
         branches = [*_branches(items)]
@@ -171,6 +175,7 @@ def _arguments(schema: Any, path: Path, is_required: bool) -> Iterator[Argument]
         types=frozenset(types - {"null"}),
         format=next((branch["format"] for branch in branches if "format" in branch), None),
         options=tuple(option for option in options if option is not None),
+        default=schema_default,
         is_list=is_list,
         is_required=is_required,
         is_nullable=is_nullable,

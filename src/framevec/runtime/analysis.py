@@ -8,7 +8,7 @@ from framevec.data import Span
 from framevec.runtime.context import Context
 from framevec.runtime.encoder import Encoding
 from framevec.runtime.intents import IntentScores
-from framevec.runtime.slots.scorer import Lattice
+from framevec.runtime.slots.scorer import Lattice, Posterior
 
 
 @dataclass(slots=True, kw_only=True)
@@ -27,6 +27,8 @@ class Analysis:
     negated: bool = False
     certainty: float = 1.0
     """A factor of `frame_confidence`: that this is one request, and is or is not negated."""
+    posterior: Posterior | None = None
+    """Over the taggings, given `intent`. None where the slots do not come from the tagger."""
     requests: list[Analysis] = field(default_factory=list)
     """All of the text's, this one among them, if there are several."""
 

@@ -117,6 +117,7 @@ class Analyzer:
             is_familiar=is_familiar,
             negated=negated,
             certainty=certainty,
+            posterior=posterior,
         )
         if not negated and (answer := self._short_answer(analysis, posterior)):
             slots = self.spans(units, answer.tagging)

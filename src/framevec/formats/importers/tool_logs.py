@@ -22,6 +22,7 @@ from framevec.formats.syntax.record import Record
 NAME = "tool-calls"
 
 MAX_CHARACTERS = 10_000
+MAX_COUNT = 10
 
 _NAME_KEYS = ("name", "tool", "toolname", "function", "functionname")
 _ARGUMENT_KEYS = ("arguments", "args", "parameters")
@@ -130,7 +131,9 @@ class _Context:
         for path, value in (leaf for call in calls for leaf in leaves(call.arguments)):
             name, items = name_of(path), value if isinstance(value, list) else [value]
             worded = [*filter(None, map(_words, items))]
-            if any(words <= self.prompt for words in worded):
+            # Any long prompt has a 1 or a 5 somewhere.
+            is_count = isinstance(value, int) and abs(value) <= MAX_COUNT
+            if not is_count and any(words <= self.prompt for words in worded):
                 in_prompt.add(name)
             is_repeated = (name, spelled(value)) in self.earlier_values
             if self.is_unseen or is_repeated or any(words <= self.history for words in worded):

@@ -69,6 +69,8 @@ def tool_models(alignment: Alignment) -> dict[str, ToolModel]:
             cues = {*_cues(stems, columns[-1]), *(stem for stem, _, _ in named)}
             others = kin[name, usage.argument.name]
             arguments[usage.argument.name] = ArgumentModel(
+                path=usage.argument.path,
+                is_list=usage.argument.is_list,
                 conversion=usage.conversion,
                 trust=trust_of(usage, others, is_vague=False),
                 vague_trust=trust_of(usage, others, is_vague=True),

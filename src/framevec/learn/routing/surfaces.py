@@ -2,12 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from framevec.data.calls import spelled
 from framevec.learn.routing.places import name_words
-from framevec.learn.routing.usage import Usage
+from framevec.learn.routing.usage import Reading, Usage
 from framevec.runtime.routing.conversions import CONVERSIONS
 from framevec.runtime.slots.priors import value_key
 
@@ -19,27 +18,8 @@ USUAL_WEIGHT = 2
 """As how many values those guesses count."""
 
 
-class _Reading(NamedTuple):
-    """A value of the logs, with the words that were found for it."""
-
-    key: str
-    value: Any
-    is_converted: bool
-    is_vague: bool
-
-
-def _readings(usages: Iterable[Usage]) -> list[_Reading]:
-    readings = []
-    for usage in usages:
-        conversion = CONVERSIONS[usage.conversion]
-        for given in (given for given in usage.given if given.places):
-            surface, is_converted = given.surface, given.how != "alias"
-            if conversion.type is None:
-                is_converted = conversion.write(surface) == given.value
-            now = given.text.turn.now or datetime.now()
-            is_vague = conversion.is_vague(surface, now, given.text.language)
-            readings.append(_Reading(value_key(surface), given.value, is_converted, is_vague))
-    return readings
+def _readings(usages: Iterable[Usage]) -> list[Reading]:
+    return [reading for usage in usages for reading in usage.readings]
 
 
 def trust_of(usage: Usage, kin: Sequence[Usage], is_vague: bool) -> float:
@@ -77,7 +57,7 @@ def known_values(usage: Usage, kin: Sequence[Usage]) -> dict[str, tuple[Any, flo
     return known
 
 
-def _tally(readings: Iterable[_Reading], is_typed: bool) -> dict[str, Counter[str | None]]:
+def _tally(readings: Iterable[Reading], is_typed: bool) -> dict[str, Counter[str | None]]:
     """By words, how often they had each value. None is the converted one, which may vary."""
     tally: dict[str, Counter[str | None]] = defaultdict(Counter)
     for each in readings:

@@ -126,7 +126,7 @@ def _report(stored: Stored) -> None:
             log.info(f"{name} is left to the LLM, which writes its {', '.join(model.composed)}.")
     if unlogged := [name for name in stored.tools if name not in stored.models]:
         names = ", ".join(unlogged[:5]) + ", ..." * (len(unlogged) > 5)
-        log.info(f"{len(unlogged):,} tools have no logged call, and are only ranked: {names}")
+        log.info(f"Tools with no logged call are only ranked ({len(unlogged):,}): {names}")
     if stored.calibration["held_out"]:
         log.info(
             "For a precision of {precision:g}, the threshold is {0:.3f}. Of {held_out:,} held-out "

@@ -27,8 +27,10 @@ class Conversion(NamedTuple):
 
     def of_value(self, value: Value | None) -> Any:
         """None for a stretch of days or hours, which is no one value."""
-        is_one = isinstance(value, int | float | Money | date | time | timedelta)
-        return self.write(value) if is_one else None
+        if isinstance(value, int | float | Money | date | time | timedelta):
+            with suppress(OverflowError, ValueError):  # A number or a year past all bounds.
+                return self.write(value)
+        return None
 
     def is_vague(self, surface: str, now: datetime, language: str) -> bool:
         """Whether words leave the hour open: "tomorrow" has none, and "at 7" may be either."""

@@ -70,7 +70,8 @@ class Filler:
         """`labels` are the slot names of the tagger's labels."""
         self.tool, self.model, self._language = tool, model, language
         self._arguments = {
-            name: tool.arguments.get(name) or Argument(path=(name,)) for name in model.arguments
+            name: tool.arguments.get(name) or Argument(path=tuple(own.path), is_list=own.is_list)
+            for name, own in model.arguments.items()
         }
         owners: dict[str, list[str]] = {}
         for name, own in model.arguments.items():
@@ -84,7 +85,8 @@ class Filler:
 
     def __call__(self, analysis: Analysis, words: Words, now: datetime) -> Arguments:
         """Taggings that give the same arguments, as "on May 5" and "May 5" do, add up."""
-        posterior = Posterior(analysis.lattice, self.tool.name)
+        posterior = analysis.posterior if analysis.intent == self.tool.name else None
+        posterior = posterior or Posterior(analysis.lattice, self.tool.name)
         classes = dict(zip(self._arguments, self.model.classifiers(words.features), strict=True))
         floor = posterior.log_probability(posterior.best) + math.log(MIN_TAGGING_SHARE)
         filled: dict[tuple[str, tuple[TokenSpan, ...]], Filled] = {}
@@ -97,10 +99,11 @@ class Filler:
             for name in self._arguments:
                 spans = tuple([span for span in tagging if self._owners[span.label] == name])
                 if (name, spans) not in filled:
+                    own = self._predicted(name, classes[name], now, may_be_absent=not spans)
+                    said = spans and self._from_spans(name, spans, analysis, words, now)
+                    # An option in unknown words is refused, but it can still be guessed.
                     filled[name, spans] = (
-                        self._from_spans(name, spans, analysis, words, now)
-                        if spans
-                        else self._predicted(name, classes[name], now)
+                        said._replace(values=said.values or own.values) if said else own
                     )
                 parts.append(filled[name, spans])
             strays = sum([self._owners[span.label] is None for span in tagging])
@@ -177,11 +180,14 @@ class Filler:
             value = conversion(surface, now, self._language)
         return None if argument.options and value not in argument.options else value, chance
 
-    def _predicted(self, name: str, classes: list[float], now: datetime) -> Filled:
-        """An argument that has no span is absent, or has one of its constants."""
+    def _predicted(
+        self, name: str, classes: list[float], now: datetime, may_be_absent: bool
+    ) -> Filled:
+        """Without its words, an argument is absent or has one of its constants."""
         model, path = self.model.arguments[name], self._arguments[name].path
         total = sum(classes) - (1 - MISSED_SPAN) * classes[IN_SPAN]
-        places = ABSENT, *range(FIRST_CONSTANT, FIRST_CONSTANT + len(model.constants))
+        places = [*range(FIRST_CONSTANT, FIRST_CONSTANT + len(model.constants))]
+        places += [ABSENT] * (may_be_absent or not places)
         if (best := max(places, key=classes.__getitem__)) == ABSENT:
             return Filled((), classes[best] / total)
         value = deepcopy(model.constants[best - FIRST_CONSTANT])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
@@ -47,6 +48,8 @@ class Evidence(NamedTuple):
 class ArgumentModel:
     """How the words of a span become the value of one argument."""
 
+    path: Sequence[str | int]
+    is_list: bool
     conversion: str
     trust: float
     """The chance that the conversion gives the LLM's value for words that the logs lack."""
