@@ -143,6 +143,13 @@ def test_flat_rows_in_a_table_keep_their_arguments(tmp_path):
     assert "the arguments of tool calls" in lost[0].reason
 
 
+def test_labelled_rows_stay_examples_whatever_else_they_have(read):
+    row = {"text": "hi", "intent": "greet", "name": "Ann", "arguments": {"a": 1}, "calls": []}
+    data = read(row)
+    assert (type(data[0]), data[0].intent) == (framevec.Example, "greet")
+    assert "'arguments' is not read" in data.notices[0].reason
+
+
 def test_schemas_inside_a_log_will_do_and_a_file_of_tools_wins(read):
     logged = {"messages": [USER, REPLY], "tools": [TOOL | {"description": "Old"}]}
     assert framevec.as_dataset([logged]).tools["weather"].description == "Old"

@@ -42,6 +42,9 @@ def read_records(records: Iterable[Record], into: Collector) -> None:
     if not found.intent and not found.slots and keys - {*found, "expect"}:
         whole_file = Source(head[0].source.file, 0)
         into.warn(whole_file, "no key holds an intent; if one does, use --intent-column")
+    if "arguments" in keys:
+        advice = "for tool calls, give the tool as 'name', and no intent"
+        into.warn(Source(head[0].source.file, 0), f"'arguments' is not read; {advice}")
     for record in records:
         text, intent, slots, language, split = columns_of(tuple(record.fields))
         if text is None:

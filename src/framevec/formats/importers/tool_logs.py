@@ -1,7 +1,7 @@
 """Logs of an LLM's tool calls: chats, and flat rows with a text, a name and arguments."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import groupby
@@ -36,21 +36,28 @@ def recognises(document: Document) -> bool:
 
 
 def are_calls(records: Iterable[Record]) -> bool:
-    """Whether these are chats, the messages of one chat, or flat rows of calls."""
+    """Whether these are chats, the messages of a chat with calls, or flat rows of calls."""
     return any(
         chat.has_messages(record)
-        or (_is_message(record) and record.fields["role"] == "assistant")
         or names_calls(record.fields)
+        or any(record.has(key, list) for key in _LIST_KEYS)
+        or (_is_message(record) and _has_call(record))
         for record in records
+        if not find_columns(record.fields).intent
     )
 
 
-def names_calls(keys: Iterable[str]) -> bool:
-    """Whether these are the keys or columns of flat rows."""
-    keys = list(keys)
-    simple = {*map(simplified, keys)}
-    has_call = not (simple.isdisjoint(_NAME_KEYS) or simple.isdisjoint(_ARGUMENT_KEYS))
-    return (has_call or any(key in keys for key in _LIST_KEYS)) and bool(find_columns(keys).text)
+def names_calls(keys: Collection[str]) -> bool:
+    """Whether these are the keys or columns of flat rows. A tool has a name and parameters too."""
+    simple, found = {*map(simplified, keys)}, find_columns(keys)
+    has_arguments = "arguments" in simple or (found.text and not simple.isdisjoint(_ARGUMENT_KEYS))
+    return bool(has_arguments) and not (simple.isdisjoint(_NAME_KEYS) or found.intent)
+
+
+def _has_call(message: Record) -> bool:
+    blocks = message.fields["content"] if message.has("content", list) else ()
+    uses = (isinstance(block, dict) and block.get("type") == "tool_use" for block in blocks)
+    return "function_call" in message or any(uses)
 
 
 def read(document: Document, into: Collector) -> None:

@@ -55,11 +55,11 @@ def add_tool(record: Record, into: Collector, is_logged: bool = False) -> None:
         if into.is_new(kind):
             into.skip(record.source, f"a tool of the type {kind!r:.60} has no schema to route by")
         return
-    name = definition.need("name", str)
+    name = definition.need("name", str).strip()
     earlier = into.tool_definitions.get(name)
     if earlier and (earlier == (definition.fields, is_logged) or is_logged > earlier[1]):
         return
-    if not name.strip():
+    if not name:
         raise DataError(f"{record.source}: a tool's name is blank.")
     if not earlier and len(into.tool_definitions) >= MAX_TOOLS:
         raise DataError(f"{record.source}: there are more than {MAX_TOOLS:,} tools.")

@@ -85,7 +85,7 @@ def item_messages(item: Record, usual_role: str | None = None) -> Iterator[Messa
         yield from _block(item, "assistant")
         return
     stated = item.get("role", str) or usual_role or item.need("role", str)
-    if (role := _ROLES.get(stated.lower())) is None:
+    if (role := _ROLES.get(stated.strip().lower())) is None:
         raise DataError(f"{item.source}: a message has the unknown role {stated!r:.60}.")
     if not item.has("content", list):
         content = item.fields.get("content") or ""
@@ -119,7 +119,8 @@ def _block(block: Record, role: Role) -> Iterator[Message]:
 def call_of(record: Record) -> Call | str:
     """The call in a record, or why it is of no use. Arguments may be JSON in a string."""
     record = record.record("function") if record.has("function", dict) else record
-    name = record.need("name", str)
+    if not (name := record.need("name", str).strip()):
+        return "a call has no name"
     arguments: Any = next((record.fields[k] for k in ARGUMENT_KEYS if record.fields.get(k)), {})
     try:
         if isinstance(arguments, str):
