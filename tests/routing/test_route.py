@@ -54,7 +54,7 @@ def test_an_easy_call_is_answered(router, text, name, arguments):
 )
 def test_the_rest_is_left_to_the_llm_at_any_threshold(router, text, reason):
     route = router.route(text, now=NOW, threshold=0)
-    assert (route.calls, route.reason) == ([], reason)
+    assert (route.calls, route.reason, route.confidence) == ([], reason, 0)
 
 
 def test_two_requests_give_two_calls_or_none(router):

@@ -12,6 +12,8 @@ from framevec.data.example import Example
 
 NO_TOOL = "out_of_scope"
 """The intent of a text for which the LLM called no tool."""
+MAX_TURN_CHARACTERS = 10_000
+"""A longer message is neither learned from nor routed."""
 
 Path = tuple[str | int, ...]
 """The keys and list positions that lead to a value inside a call's arguments."""

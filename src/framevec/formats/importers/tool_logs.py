@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any
 
 from framevec.data import Source
-from framevec.data.calls import NO_TOOL, Call, Turn, leaves, name_of, spelled
+from framevec.data.calls import MAX_TURN_CHARACTERS, NO_TOOL, Call, Turn, leaves, name_of, spelled
 from framevec.data.text import fold
 from framevec.formats.collector import Collector
 from framevec.formats.document import Document
@@ -21,7 +21,6 @@ from framevec.formats.syntax.record import Record
 
 NAME = "tool-calls"
 
-MAX_CHARACTERS = 10_000
 MAX_COUNT = 10
 
 _NAME_KEYS = ("name", "tool", "toolname", "function", "functionname")
@@ -208,8 +207,8 @@ def _add(
         into.skip(source, fault)
     elif not text.strip():
         into.skip(source, "the text is empty")
-    elif len(text) > MAX_CHARACTERS:
-        into.skip(source, f"the text has more than {MAX_CHARACTERS:,} characters")
+    elif len(text) > MAX_TURN_CHARACTERS:
+        into.skip(source, f"the text has more than {MAX_TURN_CHARACTERS:,} characters")
     else:
         turn = Turn(
             text=text,

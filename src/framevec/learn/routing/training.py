@@ -89,7 +89,7 @@ def calibrated(
     drafts = [*router.drafts_of_turns(turns)]
     evidence, right = [], []
     for turn, (draft, *more) in zip(turns, drafts, strict=True):
-        if draft.evidence and not (draft.refusal or more):
+        if draft.evidence and not more:
             evidence.append(draft.evidence)
             right.append((draft.call,) == turn.calls)
     fitted = fit_confidence(evidence, right)

@@ -31,7 +31,7 @@ class Route:
     calls: list[Call]
     """Each fits its tool's schema. Empty when the LLM should decide."""
     confidence: float
-    """The probability that `guess` is exactly what the LLM would call."""
+    """The probability that `guess` is exactly what the LLM would call. 0 if it is ruled out."""
     reason: Reason | None
     """None when there are calls."""
     detail: str | None

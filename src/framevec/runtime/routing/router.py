@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from framevec.data import DataError
-from framevec.data.calls import Call, Turn
+from framevec.data.calls import MAX_TURN_CHARACTERS, Call, Turn
 from framevec.runtime.analysis import Analysis
 from framevec.runtime.encoder import Encoding
 from framevec.runtime.requests import request_ranges
@@ -30,6 +30,7 @@ USUAL_FAMILIARITY = 0.85
 WORDS_SHARE = 0.35
 """The say that the classifier of words has in choosing the tool, beside the network."""
 OTHER_REQUEST = 0.7
+"""How surely a text's unusual words must name another tool to count as a second request."""
 SUREST = 1e-3
 """No one probability counts as nearer than this to 0 or 1."""
 
@@ -39,6 +40,7 @@ class Draft(NamedTuple):
 
     call: Call | None
     evidence: Evidence | None
+    """None if it is refused, whatever the threshold."""
     refusal: Refusal | None
     ranking: tuple[ToolGuess, ...] = ()
 
@@ -61,6 +63,9 @@ class Router:
 
     def route(self, text: str, now: datetime, threshold: float | None = None) -> Route:
         """What `Model.route` gives."""
+        if len(text) > MAX_TURN_CHARACTERS:
+            refusal = Refusal("no_tool", f"the text has over {MAX_TURN_CHARACTERS:,} characters")
+            return self.decide(text, [Draft(None, None, refusal)], threshold)
         encoding = self._pipeline.encoder(self._pipeline.analyzer.preprocess(text))
         return self.decide(text, self.drafts(encoding, now), threshold)
 
@@ -142,7 +147,7 @@ class Router:
         )
         own = arguments.refusal or self._other_request(new, name)
         refusal = refusal or _refusal(filler, arguments.values, own)
-        return Draft(Call(name, arguments.values), evidence, refusal, ranking)
+        return Draft(Call(name, arguments.values), None if refusal else evidence, refusal, ranking)
 
     def _other_request(self, new: set[str], tool: str) -> Refusal | None:
         """Words that one tool's calls never have may be a request that was not split off."""

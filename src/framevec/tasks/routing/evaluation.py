@@ -35,8 +35,7 @@ class Routed(NamedTuple):
         return bool(self.turn.calls) and self.turn.has_calls(self.route.guess)
 
     def is_answered_at(self, threshold: float) -> bool:
-        route = self.route
-        return route.reason in (None, "low_confidence") and route.confidence >= threshold
+        return self.route.confidence >= threshold and self.route.confidence > 0
 
     def to_json(self) -> dict[str, Any]:
         source = self.turn.source and self.turn.source._asdict()
