@@ -55,3 +55,14 @@ def test_names_that_differ_in_case_stay_apart_and_their_places_are_named(files):
         "a.csv:3: the intent 'Book' differs only in case from 'book' at a.csv:2; "
         "they are kept apart"
     )
+
+
+@pytest.mark.parametrize("typed", ["new_order.", "New order", "new-order", "'new_order',"])
+def test_a_name_with_other_punctuation_is_noticed(typed):
+    (notice,) = as_dataset([Example("a", "new_order"), Example("b", typed)]).notices
+    assert f"{typed!r} differs only in punctuation from 'new_order'" in notice.reason
+
+
+def test_signs_that_carry_meaning_make_other_names():
+    names = ["c", "c#", "c++", "faq_1.11", "faq_11.1", "?", "!"]
+    assert not as_dataset([Example("a", name) for name in names]).notices

@@ -1,5 +1,6 @@
 """One spelling for each intent, slot, role and group."""
 
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -10,6 +11,8 @@ from framevec.data.example import Example, Source
 from framevec.data.text import canonical, fold
 
 _NOWHERE = Source("the data", 0)
+_PUNCTUATION = re.compile(r"""[\s.,;:!?'"`“”‘’。、_-]+(?!\d)|(?<!\d)[\s._-]+""")
+"""What people add or swap in typing a name. Between digits it counts: 1.11 is not 11.1."""
 
 
 def merge_names(dataset: Dataset, known: Iterable[Example] = ()) -> Dataset:
@@ -17,7 +20,7 @@ def merge_names(dataset: Dataset, known: Iterable[Example] = ()) -> Dataset:
 
     Such names differ in spaces, invisible characters or Unicode form. The spelling of the `known`
     examples, a model's, wins; then the plainest; then the commonest. Names that differ in letter
-    case stay apart, with a notice that gives their places.
+    case or punctuation stay apart, with a notice that gives their places.
     """
     uses, fixed = _Uses(dataset), _Uses(known)
     for intent in dataset.declared_intents:
@@ -82,15 +85,16 @@ def _notices(
     first_of: dict[str, str] = {}
     told: set[str] = set()
     for name, spelling in spellings.items():
-        first = first_of.setdefault(fold(name), name)
+        first = first_of.setdefault(_PUNCTUATION.sub("", fold(name)) or name, name)
         if name != spelling:
             reason = f"the {kind} {name!a} is read as {spelling!r}, which looks the same"
             yield Notice("warning", places[name], reason)
         if name not in known and spellings[first] != spelling and spelling not in told:
             told.add(spelling)
+            difference = "case" if fold(name) == fold(first) else "punctuation"
             reason = (
-                f"the {kind} {name!r} differs only in case from {first!r} at {places[first]}; "
-                "they are kept apart"
+                f"the {kind} {name!r} differs only in {difference} from {first!r} at "
+                f"{places[first]}; they are kept apart"
             )
             yield Notice("warning", places[name], reason)
 
