@@ -88,8 +88,10 @@ def test_a_sentence_encoder_is_continued_and_stays_one(logs, tmp_path):
 
 
 def test_logs_to_adapt_to_may_be_parquet_and_leave_test_files_out(write, tmp_path):
-    parquet.write_table(pyarrow.table({"text": ["one", "two", "one"]}), tmp_path / "a.parquet")
-    logs = [tmp_path / "a.parquet", write("three\n", "train.txt"), write("four\n", "test.txt")]
+    rows = {"text": ["one", "two", "one", "five"], "split": ["train", None, "train", "test"]}
+    parquet.write_table(pyarrow.table(rows), tmp_path / "a.parquet")
+    parquet.write_table(pyarrow.table({"text": ["six"]}), tmp_path / "test.parquet")
+    logs = [*tmp_path.glob("*.parquet"), write("three\n", "train.txt"), write("four\n", "test.txt")]
     assert adaptation_texts([*map(str, logs)]) == ["one", "two", "three"]
 
 

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Sequence
-from pathlib import Path
 from random import Random
 
 import regex
@@ -11,11 +10,9 @@ import torch
 from torch import nn
 
 from framevec._util.progress import Progress
-from framevec.data import Dataset, Example
+from framevec.data import Example
 from framevec.data.text import find_units
 from framevec.formats import read
-from framevec.formats.logs.detection import PARQUET, suffix_of
-from framevec.formats.logs.opening import read_logs
 from framevec.learn.config import Options
 from framevec.learn.encoder_names import names_an_encoder
 from framevec.learn.lm.checkpoints import Run
@@ -97,11 +94,7 @@ def _on_vectors(name: str, texts: Sequence[str], freeze: bool) -> Encoder:
 
 def adaptation_texts(logs: Sequence[str]) -> list[str]:
     """The distinct texts of the logs, without test data."""
-    # Only `read` tells test files by their names, and only `read_logs` opens Parquet.
-    tables = [log for log in logs if suffix_of(Path(log)) in PARQUET]
-    others = [log for log in logs if log not in tables]
-    data = Dataset([*read_logs(tables), *(read(others) if others else ())])
-    return list(dict.fromkeys(example.text for example in data.for_training()))
+    return list(dict.fromkeys(example.text for example in read(logs).for_training()))
 
 
 def _adapted(name: str, texts: Sequence[str], options: Options, progress: Progress) -> Encoder:
