@@ -1,5 +1,7 @@
 import json
+import re
 import shutil
+from datetime import date, timedelta
 
 import pytest
 
@@ -104,6 +106,10 @@ def test_the_demo(cli, bot, monkeypatch):
     monkeypatch.setattr(demo.framevec, "train", lambda data, progress: bot)  # It is this model.
     shown = cli("demo").out
     assert "book_flight(city:to=Oslo, city:from=Lisbon, date=Friday)" in shown
+    assert f"tomorrow → {date.today() + timedelta(1)}  three → 3" in shown
+    assert "Boston\n  book_flight(city:to=Boston)" in shown
+    assert re.search(r"cancel_booking\(\) .* negated", shown)
+    assert re.search(r"book_hotel\(city=Oslo\).*\n  weather\(city=Lima, date=tomorrow\)", shown)
     before, after = shown.split("Add an intent")
     assert "Search by frame" in before and "out of scope" in before
     assert "pet_policy()" in after and "out of scope" not in after

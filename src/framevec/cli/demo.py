@@ -14,6 +14,9 @@ from framevec.cli.output import out, progress_bars, tell
 from framevec.data import Example, Frame
 
 _TRIP = "I need to get to Oslo from Lisbon on Friday"
+_STAY = "hi, I need a hotle in Lisbon tomorrow for three nights, thanks"
+_NEGATED = "please don't cancel my booking"
+_TWO_REQUESTS = "book a hotel in Oslo and then what's the weather in Lima tomorrow"
 _CANDIDATES = [
     "book_flight(city:from=Oslo, city:to=Lisbon, date=Friday)",
     "book_flight(city:from=Lisbon, city:to=Oslo, date=Friday)",
@@ -50,6 +53,14 @@ def demo(
 
     _heading("Parse")
     rendering.show_parse(model.parse(_TRIP))
+    _heading("Resolve a date and a number, amid chat and a typo")
+    rendering.show_parse(model.parse(_STAY))
+    _heading('Take the answer to a follow-up question: "Where to?"')
+    rendering.show_parse(model.parse("Boston", expect=["city:to"]))
+    _heading("Leave a negated order alone")
+    rendering.show_parse(model.parse(_NEGATED))
+    _heading("Tell two requests apart")
+    rendering.show_parse(model.parse(_TWO_REQUESTS))
     _heading("Search by text: will I need an umbrella in Rome?")
     rendering.show_hits(model.search("will I need an umbrella in Rome?", k=3))
     for sentence in _FRAMES:

@@ -10,10 +10,11 @@ from rich.text import Text
 from framevec.cli.output import out, plain, print_table
 from framevec.data import Frame, Source, Span
 from framevec.data.dataset import outermost
+from framevec.data.typed_values import Interval, Money, Value
 
 if TYPE_CHECKING:
     from framevec.runtime.explanation import Explained
-    from framevec.runtime.results import Hit, Parse, Ranked
+    from framevec.runtime.results import Hit, Parse, Ranked, Request
 
 
 def marked(text: str, spans: Sequence[Span]) -> Text:
@@ -27,10 +28,32 @@ def marked(text: str, spans: Sequence[Span]) -> Text:
 
 
 def show_parse(parse: Parse) -> None:
-    frame = Text(plain(parse.frame), "green" if parse.in_scope else "dim")
-    scope = Text("" if parse.in_scope else "  out of scope", "yellow")
-    lines = marked(parse.text, parse.slots), "\n  ", frame, f"  {parse.frame_confidence:.3f}", scope
-    out.print(Text.assemble(*lines), soft_wrap=True)
+    """Show the text, and under it a line for each request."""
+    requests: Sequence[Parse | Request] = parse.requests or [parse]
+    text = marked(parse.text, [span for request in requests for span in request.slots])
+    out.print(Text("\n  ").join([text, *map(_request_line, requests)]), soft_wrap=True)
+
+
+def _request_line(request: Parse | Request) -> Text:
+    parts = [
+        Text(plain(request.frame), "green" if request.in_scope else "dim"),
+        Text(f"{request.frame_confidence:.3f}"),
+    ]
+    if not request.in_scope:
+        parts.append(Text("negated" if request.negated else "out of scope", "yellow"))
+    for span in request.slots:
+        if span.type and (value := _spelled(span.resolved)) != span.value:
+            parts.append(Text(plain(f"{span.value} → {value}"), "dim"))
+    return Text("  ").join(parts)
+
+
+def _spelled(value: Value | None) -> str:
+    match value:
+        case Money(amount, currency):
+            return f"{amount} {currency or ''}".rstrip()
+        case Interval(start, end):
+            return f"{start or ''}..{end or ''}"
+    return "?" if value is None else str(value)
 
 
 def show_all(explained: Explained) -> None:
