@@ -26,6 +26,7 @@ from framevec.cli.options import (
 )
 from framevec.cli.output import print_json, print_table, progress_bars, tell, warn
 from framevec.data import DataError, Example
+from framevec.formats.exporters import Format
 from framevec.learn.config import Effort
 
 SHOWN_FINDINGS = 30
@@ -91,9 +92,7 @@ def suggest(
         list[Path], typer.Argument(metavar="LOGS...", help="Lines in any format, or one index.")
     ],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="OUT")],
-    to: Annotated[
-        str | None, typer.Option(metavar="jsonl|rasa|csv|conll", help="By default, as OUT's name.")
-    ] = None,
+    to: Annotated[Format | None, typer.Option(help="By default, as OUT's name.")] = None,
     decisions: DecisionsPath = DECISIONS,
     text_column: TextColumn = None,
     language: Language = None,

@@ -21,6 +21,7 @@ from framevec.cli.route import show_coverage
 from framevec.cli.type_option import Types, parse_types
 from framevec.data.logged_calls import has_calls
 from framevec.data.summary import Summary, summarise
+from framevec.formats.exporters import Format
 
 SHOWN_REPEATS = 20
 SHOWN_FILES = 10
@@ -57,9 +58,7 @@ def inspect(
 def convert(
     data: DataPaths,
     output: Annotated[Path, typer.Option("--output", "-o", help="The file to write.")],
-    to: Annotated[
-        str | None, typer.Option(help="jsonl, rasa, csv or conll. By default, by the file's name.")
-    ] = None,
+    to: Annotated[Format | None, typer.Option(help="By default, by the file's name.")] = None,
     text_column: TextColumn = None,
     intent_column: IntentColumn = None,
     language: Language = None,

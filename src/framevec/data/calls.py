@@ -40,10 +40,11 @@ class Call:
         return self.name, frozenset((path, spelled(v)) for path, v in leaves(self.arguments))
 
     def to_json(self) -> dict[str, Any]:
+        """A record with `name` and `arguments`."""
         return {"name": self.name, "arguments": self.arguments}
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class Turn(Example):
     """A user's message and the calls that the LLM answered it with.
 

@@ -51,6 +51,9 @@ class Dictionary:
     duckling: list[str] = field(default_factory=list)
     """The Duckling dimensions that a Rasa project's config.yml uses, such as amount-of-money."""
 
+    def __repr__(self) -> str:
+        return f"<Dictionary of {len(self.slots)} slots>"
+
     def __add__(self, other: Dictionary) -> Dictionary:
         """Both dictionaries. Where their synonyms or types differ, the second wins."""
         total = Dictionary(duckling=list(dict.fromkeys(self.duckling + other.duckling)))

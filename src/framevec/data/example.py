@@ -53,6 +53,9 @@ class Example:
         if self.slots != ():
             object.__setattr__(self, "slots", tuple(map(self._checked, self.slots)))
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.text!r} {self.frame}>"
+
     def _checked(self, span: Span) -> Span:
         if not 0 <= span.start < span.end <= len(self.text):
             place = f"{self.source}: " if self.source else ""
@@ -64,6 +67,7 @@ class Example:
 
     @property
     def frame(self) -> Frame:
+        """The intent and the slots, without their places."""
         return Frame(self.intent, self.slots)
 
     def covered(self, span: Span) -> str:

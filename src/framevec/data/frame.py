@@ -43,6 +43,7 @@ class Slot:
 
     @property
     def label(self) -> Label:
+        """The name, role and group."""
         return Label(self.name, self.role or "", self.group or "")
 
     def __str__(self) -> str:
@@ -63,7 +64,12 @@ class Span(Slot):
     resolved: Value | None = None
     """The value as that type, such as a date or `Money`. None if it cannot be read as one."""
 
+    def __repr__(self) -> str:
+        resolved = f" as {self.resolved!r}" if self.type else ""
+        return f"<{type(self).__name__} {self} at {self.start}-{self.end}{resolved}>"
+
     def to_json(self) -> dict[str, Any]:
+        """A record of the fields that are set. A typed slot always has `resolved`."""
         fields = ("name", "value", "start", "end", "role", "group", "confidence")
         record = {name: value for name in fields if (value := getattr(self, name)) is not None}
         if self.type:

@@ -76,6 +76,7 @@ class Tool:
         return Fault(message[:200], is_missing=error.validator == "required")
 
     def to_json(self) -> dict[str, Any]:
+        """A record with the name, the description and the schema."""
         return {"name": self.name, "description": self.description, "parameters": self.parameters}
 
 

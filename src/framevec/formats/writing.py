@@ -12,7 +12,7 @@ from framevec._util.outputs import open_output
 from framevec.data import DataError, Dataset, Example, Notice
 from framevec.data.calls import Turn
 from framevec.data.template import Template
-from framevec.formats.exporters import conll, csv, jsonl, rasa
+from framevec.formats.exporters import Format, conll, csv, jsonl, rasa
 from framevec.formats.exporters.losses import Losses
 from framevec.formats.in_memory import Data, as_dataset
 
@@ -26,22 +26,25 @@ class Writer(Protocol):
     def lines(self, dataset: Dataset, losses: Losses) -> Iterator[str]: ...
 
 
-WRITERS: dict[str, Writer] = {"jsonl": jsonl, "rasa": rasa, "csv": csv, "conll": conll}
+WRITERS: dict[Format, Writer] = {"jsonl": jsonl, "rasa": rasa, "csv": csv, "conll": conll}
 
 
 class Written(NamedTuple):
     """What `write` did: the format, and how many examples the file holds."""
 
-    format: str
+    format: Format
     examples: int
     notices: list[Notice]
     """The examples that were left out ("skipped"), and what was dropped from the rest."""
+
+    def __repr__(self) -> str:
+        return f"<Written: {self.examples} examples as {self.format}, {len(self.notices)} notices>"
 
 
 def write(
     data: Data,
     path: str | os.PathLike[str],
-    to: str | None = None,
+    to: Format | None = None,
     *,
     force: bool = False,
 ) -> Written:
@@ -75,7 +78,7 @@ def write(
     return Written(to, count, list(losses.notices()))
 
 
-def target_of(path: Path, to: str | None = None) -> str:
+def target_of(path: Path, to: Format | None = None) -> Format:
     """The format that `write` would use, or its error: to check before a long job."""
     if to is not None:
         if to not in WRITERS:

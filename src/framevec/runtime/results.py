@@ -97,9 +97,11 @@ class Hit(Example):
 
     @staticmethod
     def of(example: Example, score: float) -> "Hit":
+        """An example as a hit with this score."""
         return Hit(**{f.name: getattr(example, f.name) for f in fields(Example)}, score=score)
 
     def to_json(self) -> dict[str, Any]:
+        """The example's record, with the score and the source."""
         source = self.source._asdict() if self.source else None
         return Example.to_json(self) | {"score": self.score, "source": source}
 
@@ -118,10 +120,12 @@ class LogHit(Hit):
 
     @staticmethod
     def of_line(parse: Parse, source: Source, count: int, score: float) -> "LogHit":
+        """A parsed log line as a hit with this score."""
         copied = {name: getattr(parse, name) for name in ("text", "intent", "slots", *_EVIDENCE)}
         return LogHit(**copied, source=source, count=count, score=score)
 
     def to_json(self) -> dict[str, Any]:
+        """The hit's record, with the count and the parse's evidence."""
         evidence = {name: _plain(getattr(self, name)) for name in (*_EVIDENCE, "count")}
         return Hit.to_json(self) | evidence | {"labelled_by": "model"}
 
@@ -141,5 +145,6 @@ class Ranked:
         return f"<Ranked {self.frame} {self.score:.2f}>"
 
     def to_json(self) -> dict[str, Any]:
+        """A record with the frame as its sentence."""
         record = {"index": self.index, "frame": str(self.frame), "score": self.score}
         return record | {"reasons": list(self.reasons)}

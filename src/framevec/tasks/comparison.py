@@ -81,6 +81,7 @@ class Changes:
         return bool(self.lost_intents) or len(self.broke) > allowed
 
     def to_json(self) -> dict[str, Any]:
+        """A record in plain JSON types."""
         return {
             "regression": self.is_regression,
             "broke": [outcome.to_json() for outcome in self.broke],

@@ -43,6 +43,7 @@ class Renamed:
 
     @property
     def changes_model(self) -> bool:
+        """Whether a model is renamed too."""
         return self._model is not None
 
     def apply(self) -> None:

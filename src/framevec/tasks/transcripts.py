@@ -16,6 +16,8 @@ MAX_TRANSCRIPTS = 100
 
 
 class Transcript(NamedTuple):
+    """One of a speech recogniser's alternatives."""
+
     text: str
     weight: float
     """The probability that this is the one that was said."""
@@ -23,11 +25,17 @@ class Transcript(NamedTuple):
 
 @dataclass(frozen=True)
 class Heard:
+    """What `rerank_transcripts` gives: the weighted transcripts, and the frames in order."""
+
     transcripts: list[Transcript]
     """Likeliest first."""
     ranking: list[Ranked]
 
+    def __repr__(self) -> str:
+        return f"<Heard {self.transcripts[0].text!r}, {len(self.ranking)} frames>"
+
     def to_json(self) -> dict[str, Any]:
+        """A record with the likeliest `text`, the `transcripts` and the `ranking`."""
         return {
             "text": self.transcripts[0].text,
             "transcripts": [transcript._asdict() for transcript in self.transcripts],

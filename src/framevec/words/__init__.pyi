@@ -1,10 +1,15 @@
 from .backoff import Likelihood as Likelihood
 from .embeddings import Neighbour as Neighbour
 from .embeddings import Use as Use
+from .evaluation import Evaluation as Evaluation
+from .evaluation import Score as Score
+from .expansion import Proposal as Proposal
 from .expansion import expand as expand
 from .ngrams import NgramModel as NgramModel
+from .senses import SimilarUse as SimilarUse
 from .senses import similar_uses as similar_uses
 from .smoothing import train_ngrams as train_ngrams
 from .tokens import Tokenizer as Tokenizer
 from .training import train as train
 from .vectors import WordVectors as WordVectors
+from .wic import WicScore as WicScore

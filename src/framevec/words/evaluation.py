@@ -27,6 +27,7 @@ class Score(NamedTuple):
 
     @property
     def coverage(self) -> float | None:
+        """The share of the items that had vectors."""
         return self.covered / self.total if self.total else None
 
 
@@ -43,6 +44,7 @@ class Evaluation:
     wic: WicScore | None
 
     def to_json(self) -> dict[str, Any]:
+        """The object that `words eval --json` prints."""
         return {
             "method": self.method,
             "analogy": self.analogy.value,

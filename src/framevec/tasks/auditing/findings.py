@@ -39,10 +39,12 @@ class Finding:
 
     @property
     def text(self) -> str:
+        """The example's text."""
         return self.example.text
 
     @property
     def source(self) -> Source | None:
+        """The example's file and line."""
         return self.example.source
 
     @property
@@ -51,6 +53,7 @@ class Finding:
         return finding_id(self.kind, self.subject or self.example)
 
     def to_json(self) -> dict[str, Any]:
+        """The record that `audit -o` writes."""
         wanted = self.suggestion
         suggestion: dict[str, Any] | None = {"action": wanted} if wanted else None
         if isinstance(wanted, Example):

@@ -41,6 +41,7 @@ class Group:
         return f"<Group {self.intent} of {len(self.texts)} lines>"
 
     def to_json(self) -> dict[str, Any]:
+        """A summary with the size and the five most typical lines."""
         return {
             "intent": self.intent,
             "key_words": self.key_words,

@@ -37,7 +37,7 @@ log = logging.getLogger(__name__)
 Item = TypeVar("Item")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Suggestion(Example):
     """A log line with the labels that are proposed for it."""
 
@@ -54,6 +54,7 @@ class Suggestion(Example):
     """Its cosine to the centre of the rest of its group. Strays have the lowest."""
 
     def to_json(self) -> dict[str, Any]:
+        """The example's record, with the evidence for its labels."""
         evidence = {name: getattr(self, name) for name in _EVIDENCE}
         return Example.to_json(self) | evidence | {"labelled_by": "model"}
 

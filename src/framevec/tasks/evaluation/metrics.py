@@ -19,6 +19,7 @@ class Scores(NamedTuple):
 
     @staticmethod
     def of(right: int, found: int, expected: int) -> "Scores":
+        """From the numbers of items that were right, found and expected."""
         f1 = 2 * right / max(found + expected, 1)
         return Scores(right / max(found, 1), right / max(expected, 1), f1, expected)
 

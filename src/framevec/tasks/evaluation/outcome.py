@@ -68,6 +68,7 @@ class Outcome:
 
     @property
     def intent_right(self) -> bool:
+        """Whether the intent is right, in scope or not."""
         return self.example.intent in (None, self.found_intent)
 
     @property
@@ -84,6 +85,7 @@ class Outcome:
 
     @property
     def wrongly_refused(self) -> bool:
+        """Whether a text that is in scope was refused."""
         is_refused = not all(each.in_scope for each in self._scored)
         return is_refused and not means_out_of_scope(self.example.intent)
 
@@ -112,6 +114,7 @@ class Outcome:
         return key_of(self.example.text, self.example.frame)
 
     def to_json(self) -> dict[str, Any]:
+        """A record in plain JSON types."""
         source = self.example.source
         return {
             "text": self.example.text,

@@ -35,9 +35,11 @@ class Routed(NamedTuple):
         return bool(self.turn.calls) and self.turn.has_calls(self.route.guess)
 
     def is_answered_at(self, threshold: float) -> bool:
+        """Whether the router would answer with this threshold."""
         return self.route.confidence >= threshold and self.route.confidence > 0
 
     def to_json(self) -> dict[str, Any]:
+        """The route's record, with the logged calls and their source."""
         source = self.turn.source and self.turn.source._asdict()
         logged = [call.to_json() for call in self.turn.calls]
         return self.route.to_json() | {"logged": logged, "source": source}
@@ -146,6 +148,7 @@ class RouteEvaluation:
         return sorted(wrong, key=lambda outcome: -outcome.route.confidence)
 
     def to_json(self) -> dict[str, Any]:
+        """The object that `eval --json` prints."""
         return {
             "turns": len(self.outcomes),
             "calls": len(self._called),
