@@ -33,6 +33,13 @@ def test_lines_are_labelled_and_missing_intents_found(bot, monkeypatch, block):
     assert groups == {"new_order_pizza": set(PIZZAS), "new_music_play": set(SONGS)}
 
 
+def test_a_log_of_one_topic_is_not_named_by_its_common_words():
+    lines = ["can I bring my dog", "can my dog come", "can I take my pets", "pets in my cabin"]
+    examples = ["can I cancel my trip", "can I change my seat", "where is my bag"]
+    [group] = grouping.named([range(4)], lines, [None] * 4, [], examples * 3)
+    assert group.intent == "new_dog_pets"
+
+
 def test_a_line_that_the_model_knows_stays_out_of_a_new_intent(bot):
     bot.add([Example("order a pizza for the flight", "meal")])
     bot.threshold = 0.8

@@ -87,9 +87,13 @@ def named(
     texts: Sequence[str],
     read_as: Sequence[str | None],
     taken: Iterable[str],
+    examples: Iterable[str],
 ) -> Iterator[Group]:
-    """Name clusters of `texts` by the words that are most peculiar to each, avoiding `taken`."""
-    everywhere = Counter(word for text in texts for word in _words(text))
+    """Name clusters of `texts` by the words that are most peculiar to each, avoiding `taken`.
+
+    The `examples` count as other texts, so that a log of one topic is not named "can my".
+    """
+    everywhere = Counter(word for text in (*texts, *examples) for word in _words(text))
     names = set(taken)
     for rows in map(list, clusters):
         here = Counter(word for row in rows for word in _words(texts[row]))

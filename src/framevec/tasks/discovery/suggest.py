@@ -122,7 +122,7 @@ def suggest(
     refused = np.array([not line.parse.in_scope for line in lines])
     clusters = uncovered_clusters(embeddings, refused, covered, examples)
     texts, read_as = [line.example.text for line in lines], [line.parse.intent for line in lines]
-    groups = list(named(clusters, texts, read_as, model.intents))
+    groups = list(named(clusters, texts, read_as, model.intents, (e.text for e in model.examples)))
     proposed = {
         row: (group.intent, typicality)
         for group, cluster in zip(groups, clusters, strict=True)
