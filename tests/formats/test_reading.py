@@ -48,6 +48,13 @@ def test_a_project_folder_needs_no_flags(files):
     assert [notice.kind for notice in data.notices] == ["ignored"] * 7
 
 
+def test_a_model_inside_a_project_is_not_read_as_its_data(files, bot):
+    nlu = files.put("nlu.yml", NLU)
+    bot.save(files.folder / "bot")
+    for data in read(files.folder), read(nlu, files.folder / "bot"):
+        assert (len(data), data.notices) == (1, [])
+
+
 def test_a_file_that_might_be_data_is_never_passed_over_quietly(files):
     data = files.read_folder({"a.csv": CSV, "b.json": {"odd": 1}, "c.txt": "hi\n", "d.yml": "a: 1"})
     assert [notice.kind for notice in data.notices] == ["skipped"] * 3

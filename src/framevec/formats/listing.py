@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePath
 
+from framevec._util.folder import MANIFEST
 from framevec.data import DataError
 from framevec.formats.document import Document
 
@@ -19,10 +20,13 @@ _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError)
 
 
 def in_folder(folder: Path) -> Iterator[Document]:
-    """The visible files at any depth, in name order. A linked folder is entered once."""
+    """The visible files at any depth, in name order. A linked folder is entered once.
+
+    A saved model or index is not entered, or its copy of the data would be read back.
+    """
     entered: set[Path] = set()
     for parent, folders, files in os.walk(folder, onerror=_refuse, followlinks=True):
-        if Path(parent).resolve() in entered:
+        if MANIFEST in files or Path(parent).resolve() in entered:
             folders.clear()
             continue
         entered.add(Path(parent).resolve())
