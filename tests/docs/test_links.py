@@ -8,6 +8,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 UNWRITTEN = ["Frame confidence", "Untidy messages", "Typed values", "Context", "Tool routing"]
+UNWRITTEN += ["The downstream test"]
 
 
 def prose(page):
