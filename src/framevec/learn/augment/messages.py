@@ -49,7 +49,7 @@ class MessageWriter:
         yes, no = (next(filter(None, map(intents.get, w)), None) for w in (phrases.yes, phrases.no))
         if yes and no and yes != no:
             self._opposites[yes] = no
-        self._other_action = OtherActions(examples, phrases, self._random)
+        self._other_actions = OtherActions(examples, phrases, self._random)
         self._bare = [e for e in examples if e.slots and e.covered(e.slots[0]) == e.text]
         self.negative_intents = {e.intent for e in examples if self._negator.search(e.text)}
         labels = sorted({span.label for example in examples for span in example.slots})
@@ -80,20 +80,20 @@ class MessageWriter:
         return {i: name for i, name in agreed.items() if name != i and not means_out_of_scope(name)}
 
     def samples(self, examples: Sequence[Example]) -> Iterator[Sample]:
-        """A sample for each example, but that some are paired, and one that is a value alone."""
+        """A bare value, a near miss, and a sample for each example or pair of examples."""
         waiting = None
         if self._bare and self._draws(self._settings.bare_share):
             bare = self._random.choice(self._bare)
             value = self._augmenter.value(bare.slots[0].name, new_names=3)
             yield Sample.of(draft_of(reworded(bare, [value])), bare.intent, bare.text)
+        if self._draws(self._settings.action_share):
+            yield from self._other_actions.samples()
         for example in examples:
             varied = self._augmenter.vary(example)
             if len(joined_intents(example.intent)) > 1:  # Where its requests end is not known.
                 yield Sample(varied, example.text)
             elif example.intent in self.chat_intents:
                 yield self._single(varied, example.text)
-            elif self._draws(self._settings.action_share) and (miss := self._other_action(varied)):
-                yield Sample.of(draft_of(miss), None, None)._replace(wrong_intent=example.intent)
             elif waiting is not None:
                 yield self._pair(waiting, varied)
                 waiting = None

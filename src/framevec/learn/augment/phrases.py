@@ -33,6 +33,7 @@ class Phrases:
     openings: Items
     closings: Items
     fillers: Items
+    determiners: Items
     yes: Items
     no: Items
     denials: Items
@@ -72,3 +73,9 @@ def any_of(phrases: Sequence[str]) -> regex.Pattern[str]:
     letter = rf"[\w--[{UNSPACED}]]"
     edge = f"(?:(?<!{letter})|(?!{letter}))"
     return regex.compile(f"(?iV1){edge}(?:{options}){edge}")
+
+
+def as_words(name: str | None) -> str:
+    """A name such as `CardLost` or `card_lost` with spaces between its words."""
+    pattern = r"\p{Lu}?[\p{Ll}\p{M}\p{Lo}]+|\p{Lu}+(?!\p{Ll})|\d+"
+    return " ".join(regex.findall(pattern, name or ""))

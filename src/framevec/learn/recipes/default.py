@@ -5,7 +5,6 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
-import regex
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -14,7 +13,7 @@ from framevec.data import Dictionary, Example, Frame
 from framevec.learn.adversary import against_adversary
 from framevec.learn.augment.drafts import Sample
 from framevec.learn.augment.messages import MessageWriter
-from framevec.learn.augment.phrases import Phrases
+from framevec.learn.augment.phrases import Phrases, as_words
 from framevec.learn.augment.values import NEAR_MISSES, Augmenter
 from framevec.learn.config import Hyperparameters
 from framevec.learn.encoders import has_spans_inside_words
@@ -76,7 +75,7 @@ def default_recipe(
     if encoder.pretrained:
         random_texts = [augmenter.random_words() for _ in range(settings.random_texts)]
         texts = list(dict.fromkeys([*(e.text for e in training_set.examples), *random_texts]))
-        of_names = reader.embed([_as_words(intent) for intent in training_set.intents])
+        of_names = reader.embed([as_words(intent) for intent in training_set.intents])
         of_texts = dict(zip(texts, reader.embed(texts), strict=True))
         reference = Reference(of_texts, random_texts, of_names)
     writer, examples = None, training_set.examples
@@ -110,7 +109,7 @@ class DefaultRecipe(Recipe):
         self.intent_ids = {intent: at for at, intent in enumerate(training_set.intents)}
         self.label_ids = {label: at for at, label in enumerate(training_set.labels)}
         self.intents = nn.Parameter(self._first_intents())
-        self.names = [*map(_as_words, training_set.intents)]
+        self.names = [*map(as_words, training_set.intents)]
         self.scarcity = min(10 * len(training_set.intents) / len(training_set.examples), 1)
         few_shot_weight = settings.few_shot_drift_weight * self.scarcity
         self.drift_weight = max(settings.drift_weight, few_shot_weight)
@@ -196,7 +195,7 @@ class DefaultRecipe(Recipe):
         losses = {"intent": _contrast(logits, inputs.intents, margin)}
         if wrong := inputs.wrong_intents:
             excess = logits[[*wrong], [*wrong.values()]] - logits[0, -1]
-            losses["near misses"] = functional.softplus(excess).sum() / len(inputs.intents)
+            losses["near misses"] = settings.near_miss_weight * functional.softplus(excess).mean()
         if tags is not None:
             losses["slots"] = settings.slot_weight * _contrast(
                 tags, inputs.tags, settings.tag_margin
@@ -257,8 +256,3 @@ def _token_dropout(
     in_all = counts(example.text for example in examples).maximum(in_values).clamp(min=1)
     rarity = settings.common_count / (settings.common_count + in_all)
     return settings.token_dropout * in_values / in_all * rarity
-
-
-def _as_words(name: str | None) -> str:
-    pattern = r"\p{Lu}?[\p{Ll}\p{M}\p{Lo}]+|\p{Lu}+(?!\p{Ll})|\d+"
-    return " ".join(regex.findall(pattern, name or ""))

@@ -20,11 +20,11 @@ from framevec.runtime.slots.bio import OUTSIDE, TokenSpan, begin_tag
 from framevec.runtime.slots.gazetteer import Match
 from framevec.runtime.slots.priors import SlotPriors
 
-BEAM = 8
-MARGIN = 6.0
+BEAM = 6
+MARGIN = 5.0
 """The search drops a tag or a tagging whose log probability is this far below the best."""
 
-IMPOSSIBLE = -3 * MARGIN
+IMPOSSIBLE = -4 * MARGIN
 """The log probability of what the model rules out, or has no name for."""
 _FLOAT32_EPSILON = 2.0**-23
 
@@ -37,7 +37,7 @@ class Weights(NamedTuple):
 
     tagger: float = 0.5
     """Of the tagger's log probability. Below 1, it is a temperature."""
-    known: float = 0.8
+    known: float = 0.6
     """Of each value that the examples or the dictionary have. A new value costs nothing."""
     listed: float = 1.0
     """More for each that a lookup table, a regex, a synonym or the user's names have."""
