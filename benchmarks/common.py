@@ -82,6 +82,13 @@ def kept_model(name: str, examples: Iterable[Example], **options: Any) -> Model:
     return framevec.load(RUNS / name)
 
 
+def small_bot(data: Path, name: str) -> tuple[Model, list[Example], list[Example]]:
+    """A model of 500 random examples of a data set, its dev set and its test set."""
+    train, dev, test = splits(data, name)
+    chosen, rest = divided(train, 500)
+    return kept_model(f"{name}-500", chosen), dev or rest[:1000], test
+
+
 def kept_result(name: str, measure: Callable[[], Any] | None) -> Any:
     """A result from an earlier run, or else a new one, so that a benchmark can resume."""
     path = RUNS / f"{name}.json"

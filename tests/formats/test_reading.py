@@ -146,3 +146,9 @@ def test_unpacking_is_bounded(files, monkeypatch):
     both = {name: gzip.compress(half.encode()) for name in ("a.txt.gz", "b.txt.gz")}
     for content in (gzip.compress(half.encode() * 2), zipped({"a": half, "b": half}), zipped(both)):
         assert "unpacks to more than" in files.error("packed", content)
+
+
+def test_a_model_that_is_saved_among_the_data_is_not_read_as_data(bot, tmp_path):
+    (tmp_path / "data.csv").write_text("text,intent\nhello,greet\n")
+    bot.save(tmp_path / "model")
+    assert [example.text for example in read(tmp_path)] == ["hello"]

@@ -7,6 +7,7 @@ import pytest
 import framevec
 from framevec import DataError, Dataset, Dictionary, Example, Frame, Money, Span
 from framevec.runtime.slots.gazetteer import shown_by
+from framevec.runtime.slots.types import SlotTypes
 
 NOW = datetime(2027, 1, 4, 9, 0)
 
@@ -52,6 +53,8 @@ def test_a_date_given_as_a_value_is_no_synonym(value):
         ("Ouagadougou please", "city:to", "(city:to=Ouagadougou)"),
         ("Rio de Janeiro", "city:to", "(city:to=Rio de Janeiro)"),
         ("eleven", "nights", "(nights=eleven)"),
+        ("three", "nights", "(nights=three)"),
+        ("the day after tomorrow", "date", "(date=the day after tomorrow)"),
         ("4", "travellers", "(travellers=4)"),
         ("next Friday", "date", "(date=next Friday)"),
     ],
@@ -68,6 +71,7 @@ def test_a_bare_answer_fills_the_slot_that_was_asked_for(model, text, expect, sl
         ("cancel my booking", "city:to"),
         ("what's the weather in Lima", "city:to"),
         ("who painted the Mona Lisa in the end", "city:to"),
+        ("why?", "city:to"),
         ("purple", "nights"),
     ],
 )
@@ -124,3 +128,8 @@ def test_slots_with_no_labelled_span_are_found(bot):
 def test_a_bad_context_is_refused_by_name(model, context, cause):
     with pytest.raises(DataError, match=cause):
         model.parse("hello", **context)
+
+
+def test_a_span_that_misses_a_word_of_its_value_still_resolves():
+    types, span = SlotTypes({"when": "date"}, [], "en"), Span("when", "two weeks", start=7, end=16)
+    assert types.resolved(span, "fly in two weeks", NOW).resolved == date(2027, 1, 18)

@@ -69,7 +69,6 @@ class Hyperparameters:
     not_negation_share: float = 0.12
     action_share: float = 1.0
     """Of the batches, the share that gains an example with another action, as a near miss."""
-    near_miss_weight: float = 0.1
     correction_share: float = 0.1
     list_share: float = 0.3
     filler_share: float = 0.03

@@ -1,4 +1,4 @@
-"""From a text's encoding to its requests, each with an intent and slots."""
+"""From the encoding of one request to its intent and slots."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,6 @@ import numpy as np
 
 from framevec.data import Dictionary, Example, Span
 from framevec.data.dataset import outermost
-from framevec.data.renaming import joined_intents
 from framevec.data.text import fold
 from framevec.runtime.analysis import Analysis
 from framevec.runtime.compounds import Compounds
@@ -18,7 +17,7 @@ from framevec.runtime.counts import Counts
 from framevec.runtime.encoder import Encoding, TextEncoder
 from framevec.runtime.intents import Intents, IntentScores, means_out_of_scope
 from framevec.runtime.preprocessor import Preprocessor
-from framevec.runtime.requests import negation_and_certainty, request_ranges, without_negation
+from framevec.runtime.requests import negation_and_certainty, without_negation
 from framevec.runtime.short_answers import ShortAnswers
 from framevec.runtime.slots.bio import merged_tags, tags_of
 from framevec.runtime.slots.constraints import constrained
@@ -39,7 +38,7 @@ class Analyzer:
         counts: Counts,
         added: Sequence[Example],
     ) -> None:
-        self._encoder, self._config, self._intents = encoder, config, intents
+        self.encoder, self.config, self._intents = encoder, config, intents
         labels = list(dict.fromkeys(config.labels)) if config.finds_spans else []
         self._label_ids = {label: at for at, label in enumerate(labels)}
         dictionary += shown_by(added)
@@ -61,35 +60,17 @@ class Analyzer:
             self.slot_names - {*self.scorer.labels_by_name} if config.finds_spans else ()
         )
 
-    def analyze(self, encoding: Encoding, context: Context = NO_CONTEXT) -> Analysis:
-        """The analysis of the first request in scope, or else of the first.
-
-        Where the text has chat or several requests, each request is encoded again on its own.
-        """
-        units, size = encoding.units, len(encoding.units.offsets)
-        if encoding.request_scores is None or not size or self._added_example(units):
-            return self.interpret(encoding, context)
-        ranges = request_ranges(units, encoding.request_scores, encoding.tag_scores)
-        if ranges == [(0, size)]:
-            return self.interpret(encoding, context)
-        parts = [self.interpret(self._encoder(units.part(*each)), context) for each in ranges]
-        if _is_one_request(whole := self.interpret(encoding, context), parts):
-            return whole
-        parts = [part for part in parts if part.intent not in self._config.chat_intents] or [whole]
-        main = next((part for part in parts if part.in_scope), parts[0])
-        return replace(main, requests=parts) if len(parts) > 1 else main
-
     def interpret(self, encoding: Encoding, context: Context = NO_CONTEXT) -> Analysis:
         """Read these units as one request: the likeliest intent, and its best tagging."""
-        added = self._added_example(encoding.units)
+        added = self.added_example(encoding.units)
         if added and (context.intents is None or added.intent in context.intents):
             certain = IntentScores(self._intents.certain_of(added.intent), 1.0)
             slots = self._spans_of(added, encoding.units)
             return self._as_given(encoding, context, certain, slots, 1.0)
         unmerged, encoding = encoding, self._merge_compounds(encoding)
         units, scores = encoding.units, encoding.tag_scores
-        if 0 < len(self._label_ids) < len(self._config.labels):
-            scores = merged_tags(scores, [self._label_ids[label] for label in self._config.labels])
+        if 0 < len(self._label_ids) < len(self.config.labels):
+            scores = merged_tags(scores, [self._label_ids[label] for label in self.config.labels])
         intent_scores = self._intents.classify(encoding.embedding, context.intents)
         if not units.offsets:
             return self._as_given(encoding, context, IntentScores(0 * intent_scores[0], 0.0), (), 0)
@@ -98,10 +79,9 @@ class Analyzer:
         scores = constrained(scores, units, matches, self.scorer, self._bars_emoji)
         lattice = Lattice(self.scorer, scores, matches, context.expected)
         posterior = Posterior(lattice, intent)
-        negated, certainty = negation_and_certainty(encoding.request_scores)
+        has_negation, certainty = negation_and_certainty(encoding.request_scores)
         is_familiar = self._is_familiar(intent, intent_scores)
-        if negated and (not is_familiar or self._is_meant_by_negation(intent, unmerged)):
-            negated = False
+        negated = has_negation and is_familiar and not self._is_meant_by_negation(intent, unmerged)
         of_slots = math.exp(posterior.log_probability(posterior.best))
         slots = self.spans(units, posterior.best, posterior.marginals())
         if self._unlabelled:
@@ -119,7 +99,7 @@ class Analyzer:
             certainty=certainty,
             posterior=posterior,
         )
-        if not negated and (answer := self._short_answer(analysis, posterior)):
+        if not has_negation and (answer := self._short_answer(analysis, posterior)):
             slots = self.spans(units, answer.tagging)
             return self._as_given(encoding, context, answer.intent_scores, slots, answer.confidence)
         return analysis
@@ -129,9 +109,9 @@ class Analyzer:
 
         That is so if it has negative examples, and the text without its negation means another.
         """
-        if intent not in self._config.negative_intents or encoding.request_scores is None:
+        if intent not in self.config.negative_intents or encoding.request_scores is None:
             return False
-        plain = self._encoder(without_negation(encoding.units, encoding.request_scores))
+        plain = self.encoder(without_negation(encoding.units, encoding.request_scores))
         return self._intents.names[self._intents.scores(plain.embedding).argmax()] != intent
 
     def spans(
@@ -181,14 +161,14 @@ class Analyzer:
         is_near = scores.familiarity >= self._intents.calibration.threshold
         return is_near and intent not in self._refused
 
-    def _added_example(self, units: Units) -> Example | None:
+    def added_example(self, units: Units) -> Example | None:
         """The network never trained on an added example, so its labels are taken as given."""
         if not (self._added and units.offsets):
             return None
         return self._added.get(fold(units.surface(0, len(units.offsets))))
 
     def _spans_of(self, added: Example, units: Units) -> tuple[Span, ...]:
-        slots = added.slots if self._config.finds_spans else ()
+        slots = added.slots if self.config.finds_spans else ()
         if units.text == added.text:
             return slots
         theirs = self.preprocess(added.text)
@@ -220,15 +200,3 @@ class Analyzer:
             is_familiar=bool(tags) and self._is_familiar(intent, intent_scores),
             certainty=confidence,
         )
-
-
-def _is_one_request(whole: Analysis, parts: list[Analysis]) -> bool:
-    """Whether a text is better read whole than in the parts that the request tags give."""
-    intents = {part.intent for part in parts if part.is_familiar}
-    if len(joined := joined_intents(whole.intent)) > 1:  # The data has an intent for these.
-        return whole.is_familiar and intents.issubset([*joined, whole.intent])
-    if len(parts) == 1 or len({part.negated for part in parts}) > 1:
-        return False
-    labels = [label for part in parts for label in {span.label for span in part.slots}]
-    is_same_twice = all(part.intent == whole.intent for part in parts)
-    return not intents or (is_same_twice and len({*labels}) == len(labels))

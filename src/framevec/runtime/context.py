@@ -26,6 +26,8 @@ class Context:
     """None stands for the local time at the moment of parsing."""
     expected: frozenset[int] = frozenset()
     """The indices of the labels that the bot has just asked for."""
+    asked: frozenset[str] = frozenset()
+    """The names of those slots."""
     intents: frozenset[str] | None = None
     names: Mapping[str, Mapping[str, str | None]] = field(default_factory=dict)
     """By slot name and then by `value_key`, the value of each of this user's names, if any."""

@@ -35,6 +35,7 @@ from framevec.runtime.routing.stored import Stored
 from framevec.runtime.search.examples import ExampleStore, added_examples
 from framevec.runtime.search.learned_space import LearnedSpace
 from framevec.runtime.search.space import BoundSpace, Space
+from framevec.runtime.splitter import analyze_requests
 from framevec.runtime.storage import ModelFiles
 
 RANKING_LENGTH = 10
@@ -96,12 +97,16 @@ class Pipeline:
         return Context(
             now=None if now is None else values.checked_now(now),
             expected=expected_labels(expect or (), self.analyzer.scorer.labels, slots),
+            asked=frozenset(name.partition(":")[0] for name in names_of(expect or (), "expect")),
             intents=allowed,
             names=user_names(lookups or {}, slots),
         )
 
     def analyze(self, text: str, context: Context = NO_CONTEXT) -> Analysis:
-        return self.analyzer.analyze(self.encoder(self.analyzer.preprocess(text, context)), context)
+        return self._analyze(self.encoder(self.analyzer.preprocess(text, context)), context)
+
+    def _analyze(self, encoding: Encoding, context: Context) -> Analysis:
+        return analyze_requests(self.analyzer, encoding, self.analyzer.interpret(encoding, context))
 
     def analyze_many(
         self, texts: Iterable[str], context: Context = NO_CONTEXT
@@ -113,7 +118,7 @@ class Pipeline:
         """`analyze_many`, where each text has its own context."""
         ahead, behind = tee(messages)
         encodings = self.encoder.many(starmap(self.analyzer.preprocess, ahead))
-        return (self.analyzer.analyze(each, next(behind)[1]) for each in encodings)
+        return (self._analyze(each, next(behind)[1]) for each in encodings)
 
     def analyze_whole(self, texts: Iterable[str]) -> Iterator[Analysis]:
         """`analyze_many`, where each text is one request, as an example's labels take it to be."""
@@ -151,12 +156,12 @@ class Pipeline:
         )
 
     def _request(self, analysis: Analysis) -> Request:
-        offsets, now = analysis.encoding.units.offsets, analysis.context.now
+        (text, offsets, *_), now = analysis.encoding.units, analysis.context.now
         return Request(
             start=offsets[0][0],
             end=offsets[-1][1],
             intent=analysis.intent,
-            slots=tuple([self.analyzer.types.resolved(span, now) for span in analysis.slots]),
+            slots=tuple([self.analyzer.types.resolved(span, text, now) for span in analysis.slots]),
             confidence=max(analysis.intent_scores.probabilities.tolist()),
             frame_confidence=analysis.frame_confidence,
             in_scope=analysis.in_scope,

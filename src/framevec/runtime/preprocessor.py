@@ -25,7 +25,7 @@ class Preprocessor:
         """Each of the user's names as one unit, which reads as a usual value of its slot.
 
         So "netflix and chill" neither sways the intent nor is cut. A name that the examples use
-        as an ordinary word, as "Will" may be, is left to the tagger.
+        as an ordinary word, as "Will" may be, is left to the tagger unless it was asked for.
         """
         words, stand_ins, names, covered = units.folded(), {}, {}, 0
         text = "".join(words)
@@ -35,6 +35,7 @@ class Preprocessor:
                 covered = stop
                 values = {slot: own[key] for slot, own in context.names.items() if key in own}
                 is_word = stop - first == 1 and key in self._counts.carrier_words
+                is_word &= context.asked.isdisjoint(values)
                 usual = None if is_word else self._counts.usual_values.get(next(iter(values)))
                 stand_ins[first, stop] = usual or units.surface(first, stop)
                 names[units.offsets[first][0]] = values, not is_word

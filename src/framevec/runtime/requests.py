@@ -5,6 +5,7 @@ label is a request's own words, and the second is those that negate it, such as 
 """
 
 from itertools import compress, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,29 +15,52 @@ from framevec.runtime.units import Units
 
 REQUEST_LABELS = Label("request"), Label("negation")
 CHAT, BEGIN, INSIDE, BEGIN_NEGATION, INSIDE_NEGATION = range(5)
+MAY_BEGIN = 0.05
+"""From this probability on, it is worth reading both sides of a place on their own."""
 
 
-def request_ranges(
-    units: Units, request_scores: np.ndarray, tag_scores: np.ndarray
-) -> list[tuple[int, int]]:
-    """The first unit of each request and the one after its last. There is always one request.
+class Segment(NamedTuple):
+    """The units of what may be one request."""
 
-    The slot tagger has a say: chat holds no slot, and no request begins inside one.
+    first: int
+    stop: int
+    begins: float
+    """The probability that a request begins here."""
+
+
+def segments(units: Units, request_scores: np.ndarray, tag_scores: np.ndarray) -> list[Segment]:
+    """The stretches between the places where a request may begin, less any chat at their ends.
+
+    It is empty if the text is plainly one request. The slot tagger has a say: chat holds no
+    slot, and no request begins inside one.
     """
-    whole, best = [(0, len(request_scores))], request_scores.argmax(axis=1).tolist()
-    if best[0] != CHAT and {INSIDE, INSIDE_NEGATION}.issuperset(best[1:]):
-        return whole
-    tags, slots = np.exp(request_scores), np.exp(tag_scores)
-    is_chat = (tags[:, CHAT] * slots[:, OUTSIDE] > 0.5).tolist()
-    begins = (tags[:, BEGIN] + tags[:, BEGIN_NEGATION]) * (1 - slots[:, 2::2].sum(axis=1))
+    tags = np.exp(request_scores)
+    inside = tags[1:, INSIDE] + tags[1:, INSIDE_NEGATION]
+    if tags[0, CHAT] < MAY_BEGIN and inside.min(initial=1) > 1 - MAY_BEGIN:
+        return []
+    slots = np.exp(tag_scores)
+    chat = (tags[:, CHAT] * slots[:, OUTSIDE]).tolist()
+    chat = [0.0 if units.is_name(at) else each for at, each in enumerate(chat)]
+    unbroken = (1 - slots[:, 2::2].sum(axis=1)).tolist()
+    tagged = (tags[:, BEGIN] + tags[:, BEGIN_NEGATION]).tolist()
+    # A joining word is a sign of a request after it, as much as that one's own tag is.
+    joined = [0.0, *(before * (1 - own) for before, own in pairwise(chat))]
+    begins = [max(both) * free for *both, free in zip(tagged, joined, unbroken, strict=True)]
+    cuts = [
+        at
+        for at, each in enumerate(begins)
+        if at and each > MAY_BEGIN and each == max(begins[max(at - 2, 1) : at + 3])
+    ]
     is_word = [any(map(str.isalnum, piece)) for piece in units.pieces]
-    ranges, words = [], 0
-    for first, stop in pairwise([0, *(np.flatnonzero(begins[1:] > 0.5) + 1).tolist(), len(best)]):
-        own = [at for at in range(first, stop) if not is_chat[at] or units.is_name(at)]
-        if own and any(inner := is_word[own[0] : own[-1] + 1]):
-            ranges.append((own[0], own[-1] + 1))
-            words += sum(inner)
-    return ranges if len(ranges) > 1 or 0 < words < sum(is_word) else whole
+    found = []
+    for first, stop in pairwise([0, *cuts, len(chat)]):
+        own = [at for at in range(first, stop) if chat[at] < 0.5]
+        if len(own) > 1 and own[-1] + 1 == stop < len(chat) and chat[stop - 1] > MAY_BEGIN:
+            own.pop()
+        if own and any(is_word[own[0] : own[-1] + 1]):
+            found.append(Segment(own[0], own[-1] + 1, max(tagged[first], begins[first] / 2)))
+    is_trimmed = found and any(is_word[: found[0].first] + is_word[found[-1].stop :])
+    return found if len(found) > 1 or is_trimmed else []
 
 
 def negation_and_certainty(request_scores: np.ndarray | None) -> tuple[bool, float]:

@@ -8,17 +8,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from framevec.data.typed_values import Value
 from framevec.runtime.analysis import Analysis
 from framevec.runtime.counts import Counts
 from framevec.runtime.intents import Intents, IntentScores
-from framevec.runtime.slots.bio import TokenSpan
-from framevec.runtime.slots.scorer import Posterior, Tagging
+from framevec.runtime.slots.bio import OUTSIDE, TokenSpan
+from framevec.runtime.slots.scorer import Lattice, Posterior, Tagging
 from framevec.runtime.slots.types import SlotTypes
 
 MAX_CARRIER_WORDS = 3
 """Around the value in an answer, as in "I'd like Boston"."""
-UNKNOWN_VALUE = 0.6
-"""The confidence in a value that only the bot's question speaks for."""
+QUESTION_ODDS = 50.0
+"""By how much the bot's question raises the odds that unknown words are a value."""
+
+Found = tuple[Tagging, float] | None
+"""A tagging and the confidence in it."""
 
 
 class Answer(NamedTuple):
@@ -49,51 +53,80 @@ class ShortAnswers:
         if is_sure and not posterior.best and analysis.intent is not None:
             return None
         probabilities = self._intent_probabilities(analysis, tagging)
-        if not probabilities.any() or not (expected or probabilities.max() * confidence > 0.5):
+        is_wanted = expected or lattice.known.get(tagging[0])
+        if probabilities.max() * confidence <= (0 if is_wanted else 0.5):
             return None
         return Answer(tagging, confidence, IntentScores(probabilities, 1.0))
 
-    def _tagging(
-        self, analysis: Analysis, posterior: Posterior, words: list[int]
-    ) -> tuple[Tagging, float] | None:
+    def _tagging(self, analysis: Analysis, posterior: Posterior, words: list[int]) -> Found:
         """A known value that is the whole text, or else an answer to the question."""
         lattice, expected, best = analysis.lattice, analysis.context.expected, posterior.best
-        if known := [s for s in lattice.known if s.first <= words[0] and words[-1] < s.stop]:
-            return self._likeliest([s for s in known if s.label in expected] or known, analysis)
+        whole = [TokenSpan(label, words[0], words[-1] + 1) for label in expected]
+        known = [s for s in lattice.known if s.first <= words[0] and words[-1] < s.stop]
+        if wanted := [span for span in known if span.label in expected]:
+            return _likeliest(wanted, lattice)
         outside = [at for at in words if not any(s.first <= at < s.stop for s in best)]
-        if not expected or (analysis.is_familiar and best and (outside or len(best) > 1)):
+        typed = [span for span in whole if self._resolved(span, analysis) is not None]
+        if typed and len(best) <= 1 and len(outside) <= MAX_CARRIER_WORDS:
+            return self._typed_value(typed, analysis, posterior)
+        if known or not expected:
+            return _likeliest(known, lattice) if known else None
+        is_tagged_amid_words = best and (outside or len(best) > 1)
+        if is_tagged_amid_words and analysis.is_familiar:
             return None
         labels, folded = lattice.scorer.labels, analysis.encoding.units.folded()
-        own = [at for at in words if folded[at] not in self._counts.carrier_words]
-        asked = {labels[label].name for label in expected}
-        if any(labels[s.label].name in asked for s in best) and (outside or len(best) > 1):
+        new = [at for at in words if folded[at] not in self._counts.carrier_words]
+        if is_tagged_amid_words and any(
+            labels[s.label].name in analysis.context.asked for s in best
+        ):
             confidence = math.exp(posterior.log_probability(best))
-            if confidence > 0.5 or {*own}.isdisjoint(outside):
+            if confidence > 0.5 or {*new}.isdisjoint(outside):
                 return (best, confidence) if len(outside) <= MAX_CARRIER_WORDS else None
-        # The tagger found no answer, so it is the text less the usual words around a value.
-        for places in [own, words] if outside else [words]:
-            if places and len(words) - len(places) <= MAX_CARRIER_WORDS:
-                spans = [TokenSpan(label, places[0], places[-1] + 1) for label in expected]
-                if spans := [s for s in spans if self._could_be(s, analysis, is_new=bool(own))]:
-                    [span], confidence = self._likeliest(spans, analysis)
-                    is_backed = span in best or span in lattice.known or self._is_typed(span)
-                    return (span,), confidence * (1 if is_backed else UNKNOWN_VALUE)
-        return None
+        if not new or len(words) - len(new) > MAX_CARRIER_WORDS:
+            return None
+        places = new if outside else words
+        return self._new_value(places[0], places[-1] + 1, analysis)
 
-    def _is_typed(self, span: TokenSpan) -> bool:
-        return self._types.labels[span.label].name in self._types.by_name
+    def _typed_value(
+        self, whole: list[TokenSpan], analysis: Analysis, posterior: Posterior
+    ) -> Found:
+        """The text as a value of the type that was asked for, unless it is surely another slot."""
+        [span], confidence = _likeliest(whole, analysis.lattice)
+        for tagged in posterior.best:
+            if tagged.label not in analysis.context.expected:
+                of_other = math.exp(posterior.log_probability(posterior.best))
+                if of_other > 0.5 and tagged.stop - tagged.first > 1:
+                    return posterior.best, of_other
+                confidence *= 1 - of_other / 2
+            # Where the tagger's edges give the same value, they are the bot's own convention.
+            own = tagged._replace(label=span.label)
+            if self._resolved(own, analysis) == self._resolved(span, analysis):
+                span = own
+        return (span,), confidence
 
-    def _could_be(self, span: TokenSpan, analysis: Analysis, is_new: bool) -> bool:
-        """A typed value must resolve. Any other must be no longer than the slot's longest."""
-        name = self._types.labels[span.label].name
+    def _new_value(self, first: int, stop: int, analysis: Analysis) -> Found:
+        """These units as an untyped value that was asked for, unless the tagger rules that out."""
+        lattice, labels = analysis.lattice, analysis.lattice.scorer.labels
+        length = len(analysis.encoding.units.surface(first, stop).split())
+        spans = [
+            TokenSpan(label, first, stop)
+            for label in analysis.context.expected
+            if labels[label].name not in self._types.by_name
+            and length <= self._counts.longest_values.get(labels[label].name, 0) + 1
+        ]
+        if not spans:
+            return None
+        tagging, confidence = _likeliest(spans, lattice)
+        # With no context to go by, the tagger can only say whether these words are like values.
+        likeness = 1 - float(np.exp(lattice.scores[first:stop, OUTSIDE]).mean())
+        odds = QUESTION_ODDS * likeness / max(1 - likeness, 0.05)
+        return (tagging, confidence * odds / (1 + odds)) if odds > 1 else None
+
+    def _resolved(self, span: TokenSpan, analysis: Analysis) -> Value | None:
+        if (name := analysis.lattice.scorer.labels[span.label].name) not in self._types.by_name:
+            return None
         surface = analysis.encoding.units.surface(span.first, span.stop)
-        if self._is_typed(span):
-            return self._types.resolve(name, surface, analysis.context.now) is not None
-        return is_new and len(surface.split()) <= self._counts.longest_values.get(name, 0) + 1
-
-    def _likeliest(self, spans: list[TokenSpan], analysis: Analysis) -> tuple[Tagging, float]:
-        scores = np.array([analysis.lattice.score((span,), None) for span in spans])
-        return (spans[scores.argmax()],), float(np.exp(scores.max() - np.logaddexp.reduce(scores)))
+        return self._types.resolve(name, surface, analysis.context.now)
 
     def _intent_probabilities(self, analysis: Analysis, tagging: Tagging) -> np.ndarray:
         """By the text, and by how often each intent has these slots."""
@@ -103,3 +136,8 @@ class ShortAnswers:
         # Such a text is unlike the examples, so its embedding counts for half.
         odds = np.sqrt(analysis.intent_scores.probabilities) * usual * examples
         return odds / odds.sum() if odds.any() else odds
+
+
+def _likeliest(spans: list[TokenSpan], lattice: Lattice) -> tuple[Tagging, float]:
+    scores = np.array([lattice.score((span,), None) for span in spans])
+    return (spans[scores.argmax()],), float(np.exp(scores.max() - np.logaddexp.reduce(scores)))

@@ -25,7 +25,8 @@ class Speller:
             if len(word) == 1 and word.islower():
                 letters += word
                 continue
-            if len(letters) > 1 and letters in self.words:  # A recogniser writes "t v".
+            # A recogniser writes "t v".
+            if len(letters) > 1 and letters in self.words and not self.words.keys() >= {*letters}:
                 found[at - len(letters), at] = letters
             if word not in self.words and (meant := self._cached(word)):
                 found[at, at + 1] = meant

@@ -64,8 +64,7 @@ class Sample(NamedTuple):
     """The text whose embedding this one should stay near."""
     request_tags: list[tuple[int, int]] = []  # noqa: RUF012
     """Where each piece ends, and the tag of its first unit. See `runtime.requests`."""
-    wrong_intent: str | None = None
-    """One that it resembles, and must not be taken for."""
+    is_out_of_scope: bool = False
 
     @classmethod
     def of(

@@ -23,7 +23,7 @@ from framevec.learn.networks.frames import IGNORED
 from framevec.learn.networks.joint import TextReader, Tokens
 from framevec.learn.recipes.base import Batch, Recipe
 from framevec.learn.training_set import TrainingSet
-from framevec.runtime.intents import Calibration
+from framevec.runtime.intents import Calibration, means_out_of_scope
 from framevec.runtime.slots.bio import tags_of
 from framevec.runtime.tokenizer import Tokenizer
 
@@ -44,8 +44,6 @@ class _Inputs(NamedTuple):
     examples: list[Example]
     tokens: Tokens
     intents: list[int]
-    wrong_intents: dict[int, int]
-    """The rows that are near misses, and of which intents."""
     tags: list[int]
     request_tags: list[int]
     originals: dict[int, str]
@@ -164,7 +162,16 @@ class DefaultRecipe(Recipe):
         texts += [self.augmenter.random_letters(), *random_texts]
         with mixed_precision(self):
             tokens = self.text_reader.tokens(texts, self.dropout)
-        own = [self.intent_ids.get(example.intent, IGNORED) for example in varied]
+        none = len(self.intents)
+        refused = next(
+            (at for name, at in self.intent_ids.items() if means_out_of_scope(name)), none
+        )
+        own = [
+            refused
+            if sample.is_out_of_scope
+            else self.intent_ids.get(sample.example.intent, IGNORED)
+            for sample in samples
+        ]
         tags = [
             tag
             for example, units in zip(varied, tokens.texts, strict=False)
@@ -178,11 +185,8 @@ class DefaultRecipe(Recipe):
         originals = {
             at: text for at, (_, text, *_) in enumerate(samples) if text and text in of_texts
         }
-        wrong = {
-            at: self.intent_ids[s.wrong_intent] for at, s in enumerate(samples) if s.wrong_intent
-        }
-        intents = [*own, *named, len(self.intents)]
-        return _Inputs(varied, tokens, intents, wrong, tags, request_tags, originals, random_texts)
+        intents = [*own, *named, none]
+        return _Inputs(varied, tokens, intents, tags, request_tags, originals, random_texts)
 
     def _losses(self, inputs: _Inputs, embedded: Tensor) -> dict[str, Tensor]:
         settings = self.settings
@@ -193,9 +197,6 @@ class DefaultRecipe(Recipe):
         logits = settings.scale * functional.pad(cosines, (0, 1), value=settings.no_intent)
         margin = settings.scale * settings.intent_margin
         losses = {"intent": _contrast(logits, inputs.intents, margin)}
-        if wrong := inputs.wrong_intents:
-            excess = logits[[*wrong], [*wrong.values()]] - logits[0, -1]
-            losses["near misses"] = settings.near_miss_weight * functional.softplus(excess).mean()
         if tags is not None:
             losses["slots"] = settings.slot_weight * _contrast(
                 tags, inputs.tags, settings.tag_margin

@@ -14,11 +14,11 @@ from framevec.data import DataError
 from framevec.data.calls import MAX_TURN_CHARACTERS, Call, Turn
 from framevec.runtime.analysis import Analysis
 from framevec.runtime.encoder import Encoding
-from framevec.runtime.requests import request_ranges
 from framevec.runtime.routing.filling import Filler, Refusal
 from framevec.runtime.routing.route import Route, ToolGuess
 from framevec.runtime.routing.stored import Evidence, Stored
 from framevec.runtime.routing.words import Words
+from framevec.runtime.splitter import analyze_requests
 
 if TYPE_CHECKING:
     from framevec.runtime.pipeline import Pipeline
@@ -77,13 +77,12 @@ class Router:
 
     def drafts(self, encoding: Encoding, now: datetime) -> list[Draft]:
         """One for each request of a text. Chat is kept, as it may hold a reason for an argument."""
-        analyzer, (units, _, tag_scores, request_scores) = self._pipeline.analyzer, encoding
+        analyzer, units = self._pipeline.analyzer, encoding.units
         if not units.offsets:
             return [Draft(None, None, Refusal("no_tool", "the text is blank"))]
-        ranges = [] if request_scores is None else request_ranges(units, request_scores, tag_scores)
-        if len(ranges) > 1 and (requests := analyzer.analyze(encoding).requests):
-            return [self._draft(request, now) for request in requests]
-        return [self._draft(analyzer.interpret(encoding), now)]
+        whole = analyzer.interpret(encoding)
+        requests = analyze_requests(analyzer, encoding, whole).requests or [whole]
+        return [self._draft(request, now) for request in requests]
 
     def decide(self, text: str, drafts: list[Draft], threshold: float | None = None) -> Route:
         """All of a text's calls if they are sure enough together, or else none."""

@@ -10,6 +10,8 @@ from framevec.data.typed_values import Value, checked_type
 from framevec.runtime import values
 from framevec.runtime.units import Units
 
+NEARBY_CHARACTERS = 30
+
 
 class SlotTypes:
     def __init__(
@@ -17,7 +19,6 @@ class SlotTypes:
     ) -> None:
         """In a language that has no resolver, digits and ISO dates still resolve, as in English."""
         self.by_name = {name: checked_type(type) for name, type in types.items()}
-        self.labels = labels
         self._language = language if types and language and values.supports(language) else "en"
         self._unlabelled = {
             type: name
@@ -35,11 +36,17 @@ class SlotTypes:
         """The zone is a part of the cache's key, since one instant is equal in all zones."""
         return values.resolve(text, self.by_name[name], now=now, language=self._language)
 
-    def resolved(self, span: Span, now: datetime | None) -> Span:
-        if span.name not in self.by_name or span.value is None:
+    def resolved(self, span: Span, text: str, now: datetime | None) -> Span:
+        """With its type and value. As a date, "two weeks" takes in an "in" before it."""
+        if (type := self.by_name.get(span.name)) is None or span.value is None:
             return span
-        value = self.resolve(span.name, span.value, now)
-        return replace(span, type=self.by_name[span.name], resolved=value)
+        if (value := self.resolve(span.name, span.value, now)) is None:
+            start = max(span.start - NEARBY_CHARACTERS, 0)
+            nearby = text[start : span.end + NEARBY_CHARACTERS]
+            for found in values.find(nearby, [type], now=now, language=self._language):
+                if start + found.start <= span.start and span.end <= start + found.end:
+                    value = found.value
+        return replace(span, type=type, resolved=value)
 
     def unlabelled(self, units: Units, now: datetime | None) -> Iterator[tuple[str, int, int]]:
         """The name and offsets of each value in a request whose typed slot has no label."""
