@@ -55,6 +55,7 @@ class Hyperparameters:
     proper_name_share: float = 0.6
     """More made-up names, for a slot whose values are all capitalised and all different."""
     stray_sign_share: float = 0.1
+    lower_case_share: float = 0.3
     typo_share: float = 0.1
 
     request_weight: float = 1.5

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import asdict, dataclass, field, fields
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from framevec.data import Label
 from framevec.runtime.slots.scorer import Weights
@@ -13,6 +13,7 @@ from framevec.runtime.storage import ModelFiles
 class TokenizerConfig(TypedDict):
     inside_words: bool
     window: int
+    marks_capitals: NotRequired[bool]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +36,7 @@ class ModelConfig:
     chat_intents: list[str | None] = field(default_factory=list)
     """Those for "hello", "thanks", "yes" and the like. Beside a request, they are only chat."""
     negative_intents: list[str | None] = field(default_factory=list)
-    """Those that have an example with a word such as "not"."""
+    """Those that a negation can mean, such as `deny` and `unsubscribe`."""
 
     @classmethod
     def open(cls, files: ModelFiles) -> ModelConfig:

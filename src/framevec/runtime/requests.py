@@ -4,6 +4,7 @@ These are BIO tags with two labels. "Outside" is chat and the words that join re
 label is a request's own words, and the second is those that negate it, such as "don't".
 """
 
+import math
 from itertools import compress, pairwise
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from framevec.runtime.units import Units
 
 REQUEST_LABELS = Label("request"), Label("negation")
 CHAT, BEGIN, INSIDE, BEGIN_NEGATION, INSIDE_NEGATION = range(5)
+NEGATING_WORDS = 3
 MAY_BEGIN = 0.05
 """From this probability on, it is worth reading both sides of a place on their own."""
 
@@ -68,7 +70,9 @@ def negation_and_certainty(request_scores: np.ndarray | None) -> tuple[bool, flo
     if request_scores is None:
         return False, 1.0
     tags = np.exp(request_scores).tolist()
-    negation = min(max([unit[BEGIN_NEGATION] + unit[INSIDE_NEGATION] for unit in tags]), 1.0)
+    # Any of its words may tell of a negation: a noisy or, over the likeliest few.
+    plain = sorted([1 - unit[BEGIN_NEGATION] - unit[INSIDE_NEGATION] for unit in tags])
+    negation = 1 - max(math.prod(plain[:NEGATING_WORDS]), 0.0)
     another = max([unit[BEGIN] + unit[BEGIN_NEGATION] for unit in tags[1:]], default=0.0)
     return negation > 0.5, max(negation, 1 - negation) * max(1 - another, 0.5)
 

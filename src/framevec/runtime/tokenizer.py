@@ -9,12 +9,18 @@ from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
+import regex
 import tokenizers
 
 from framevec.runtime.units import Units, split_units
 
 WINDOW = 256
 CHARACTER_BUCKETS = 1021
+PLACES = 3
+"""A unit has a token of its own, is the first to share one, or is a later one."""
+
+# A capital inside a sentence marks a name, and an uncased encoder cannot see it.
+_INNER_CAPITAL = regex.compile(r"(?<=[\w,] )\p{Lu}\p{Ll}")
 
 
 class Window(NamedTuple):
@@ -22,14 +28,21 @@ class Window(NamedTuple):
 
     ids: list[int]
     units: np.ndarray
-    """[3, units]: each unit's token and, if it shares that token, its place and its character."""
+    """[3, units]: each unit's token and, if it shares that token, its place and its character.
+
+    `PLACES` is added to the place of a word that is capitalised inside a sentence.
+    """
 
 
 class Tokenizer:
     """A Hugging Face tokenizer, for texts of any length."""
 
     def __init__(
-        self, backend: tokenizers.Tokenizer, inside_words: bool = False, window: int = WINDOW
+        self,
+        backend: tokenizers.Tokenizer,
+        inside_words: bool = False,
+        window: int = WINDOW,
+        marks_capitals: bool = False,
     ) -> None:
         backend.no_padding()
         backend.no_truncation()
@@ -37,6 +50,7 @@ class Tokenizer:
         self.backend = backend
         self.inside_words = inside_words
         self.window = window
+        self.marks_capitals = marks_capitals
         sample = backend.encode("a")
         inner = [at for at, sequence in enumerate(sample.sequence_ids) if sequence is not None]
         self._opening, self._closing = sample.ids[: inner[0]], sample.ids[inner[-1] + 1 :]
@@ -58,6 +72,9 @@ class Tokenizer:
         starts = [end - len(piece.lstrip()) for piece, end in zip(units.pieces, ends, strict=True)]
         tokens = [max(bisect_right(token_starts, start) - 1, 0) for start in starts]
         described = _describe_units(shown, starts, tokens)
+        if self.marks_capitals and not shown.islower() and not shown.istitle():
+            capitals = {found.start() for found in _INNER_CAPITAL.finditer(shown)}
+            described[1, [at for at, start in enumerate(starts) if start in capitals]] += PLACES
 
         room = self.window - len(self._opening) - len(self._closing)
         margin = 0 if len(ids) <= room else room // 16  # Context for the units at a window's edge.

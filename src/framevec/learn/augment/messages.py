@@ -1,6 +1,7 @@
 """Tidy examples as people really type them: amid chat, negated, corrected, or two at once."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 
@@ -18,6 +19,8 @@ from framevec.learn.augment.values import Augmenter, reworded
 from framevec.runtime.intents import means_out_of_scope
 from framevec.runtime.slots.priors import SlotCounts, SlotPriors
 
+NEGATIVE_SHARE = 0.25
+"""An intent with this share of negative examples is one that a negation can mean."""
 SAME_MEANING = 0.85
 """The cosine from which a pretrained encoder takes two texts to say the same."""
 
@@ -51,7 +54,10 @@ class MessageWriter:
             self._opposites[yes] = no
         self._other_actions = OtherActions(examples, phrases, self._random)
         self._bare = [e for e in examples if e.slots and e.covered(e.slots[0]) == e.text]
-        self.negative_intents = {e.intent for e in examples if self._negator.search(e.text)}
+        sizes = Counter(example.intent for example in examples)
+        negative = Counter(e.intent for e in examples if self._negator.search(e.text))
+        self.negative_intents = {*self._opposites.values()}
+        self.negative_intents |= {n for n in negative if negative[n] >= NEGATIVE_SHARE * sizes[n]}
         labels = sorted({span.label for example in examples for span in example.slots})
         priors = SlotPriors(SlotCounts.of(examples, labels), labels)
         self._lists = {labels[at] for at in priors.lists}
@@ -171,7 +177,7 @@ class MessageWriter:
     def _with_more_values(self, draft: Draft) -> Draft:
         """Perhaps with one more item in a list, or with a wrong value that is put right."""
         at = self._random.choice([at for at, piece in enumerate(draft) if piece.span] or [0])
-        if (span := (piece := draft[at]).span) is None:
+        if (span := (piece := draft[at]).span) is None or piece.text.isspace():
             return draft
         space = piece.text[: -len(piece.text.lstrip())]
         if span.label in self._lists and self._draws(self._settings.list_share):
@@ -179,7 +185,7 @@ class MessageWriter:
             more = [Piece(self._augmenter.value(span.name), span)]
             return [*draft[: at + 1], *filled(separator + "{}", more), *draft[at + 1 :]]
         if self._draws(self._settings.correction_share):
-            wrong = words_of(self._augmenter.value(span.name))
+            wrong = words_of(self._augmenter.seen_value(span.name))
             template = space + self._random.choice(self._phrases.corrections)
             return [*draft[:at], *filled(template, [piece], wrong=wrong), *draft[at + 1 :]]
         return draft

@@ -100,6 +100,11 @@ class Augmenter:
             opening, ending = self.random.choice([(f"{sign} ", ""), ("", sign), ("", f" {sign}")])
         surfaces = [self._surface(span.name, example.covered(span)) for span in example.slots]
         varied = reworded(example, surfaces, opening, ending)
+        lowered = varied.text.lower()
+        if self.random.random() < self.settings.lower_case_share and len(lowered) == len(
+            varied.text
+        ):
+            varied = spliced(replace(varied, text=lowered), 0, 0, "")
         return (
             self._with_typo(varied) if self.random.random() < self.settings.typo_share else varied
         )
@@ -171,7 +176,9 @@ class Augmenter:
         proper = new_names * self.settings.proper_name_share * self._name_shares[name]
         if chance >= invented + coined + proper:
             return value
-        length = self.random.randint(1, min(len(value.split()) + 1, 3))
+        # Where every value is one word, as first names are, two words are two values.
+        longer = chance < invented or any(" " in each for each in self._seen[name])
+        length = self.random.randint(1, min(len(value.split()) + longer, 3))
         if chance < invented:
             return " ".join(self.random.choices(self._words, k=length))
         if chance < invented + coined:
@@ -179,6 +186,9 @@ class Augmenter:
         like, is_coined = self._similar[name], self.random.choices([True, False], k=length)
         words = (self._coined(like) if each else self.random.choice(like) for each in is_coined)
         return " ".join(words).title()
+
+    def seen_value(self, name: str) -> str:
+        return self.random.choice(self._seen[name])
 
     def _coined(self, words: Sequence[str]) -> str:
         """One word's start with another's end, which the encoder reads in pieces, as a name."""

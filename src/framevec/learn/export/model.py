@@ -33,7 +33,11 @@ def export(recipe: Recipe, int8: bool) -> tuple[ModelFiles, dict[str, TokenizerC
     for name, tokenizer in tokenizers.items():
         files[f"{name}-tokenizer.json"] = tokenizer.backend.to_str().encode()
     return files, {
-        name: {"inside_words": tokenizer.inside_words, "window": tokenizer.window}
+        name: {
+            "inside_words": tokenizer.inside_words,
+            "window": tokenizer.window,
+            "marks_capitals": tokenizer.marks_capitals,
+        }
         for name, tokenizer in tokenizers.items()
     }
 

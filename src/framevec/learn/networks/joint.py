@@ -15,7 +15,7 @@ from framevec.learn.networks.encoder import Encoder
 from framevec.learn.networks.packing import Packing
 from framevec.runtime.encoder import Encoding
 from framevec.runtime.requests import REQUEST_LABELS
-from framevec.runtime.tokenizer import CHARACTER_BUCKETS, Tokenizer
+from framevec.runtime.tokenizer import CHARACTER_BUCKETS, PLACES, Tokenizer
 from framevec.runtime.units import Units
 
 SHARED_TOKEN_GAIN = 3.0
@@ -62,8 +62,8 @@ class Tagger(nn.Module):
         self.register_buffer("traits", functional.normalize(traits, dim=0))
         self.weights = nn.Parameter(torch.randn(width, len(names)) * 0.01)
         self.bias = nn.Parameter(torch.zeros(len(tags)))
-        # Units that share a token differ only in these.
-        self.places = nn.Embedding.from_pretrained(torch.zeros(3, width), False, 0)
+        # What the states lack: capitals, and how units that share a token differ.
+        self.places = nn.Embedding.from_pretrained(torch.zeros(2 * PLACES, width), False, 0)
         characters = torch.zeros(buckets, width)
         self.characters = nn.Embedding.from_pretrained(characters, False, 0)
 
@@ -96,7 +96,7 @@ class TextReader(nn.Module):
     ) -> None:
         super().__init__()
         self.encoder = encoder
-        self.tokenizer = Tokenizer(encoder.tokenizer, inside_words, encoder.window)
+        self.tokenizer = Tokenizer(encoder.tokenizer, inside_words, encoder.window, bool(labels))
         self.width = dimensions or encoder.width
         self.projection = nn.Linear(encoder.width, dimensions, bias=False) if dimensions else None
         self.tagger = Tagger(encoder.width, labels) if labels else None
