@@ -35,7 +35,7 @@ def samples(examples, language, **shares):
 )
 def test_every_kind_of_message_keeps_its_values_and_has_a_tag_a_unit(example, language, marked):
     tidy, seen = example(marked, "fly"), set()
-    for sample in samples([tidy], language, typo_share=0):
+    for sample in samples([tidy], language, typo_share=0, lower_case_share=0):
         offsets = split_units(sample.example.text).offsets
         tags = sample.tags_at(offsets)
         seen.update(tags)
@@ -62,7 +62,7 @@ def test_a_language_without_a_file_has_no_phrases():
 
 def test_a_typo_keeps_each_span_on_its_word(example):
     tidy = example("from [Lisbon](origin) to [Helsinki](goal) today", "fly")
-    settings = Hyperparameters(typo_share=1, stray_sign_share=0)
+    settings = Hyperparameters(typo_share=1, stray_sign_share=0, lower_case_share=0)
     augmenter = Augmenter([tidy], Dictionary(), Random(0), settings)
     for typed in (augmenter.vary(tidy) for _ in range(100)):
         assert [span.value[0] + span.value[-1] for span in typed.slots[:1]] in (["Ln"], ["Lo"])

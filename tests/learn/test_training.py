@@ -132,7 +132,9 @@ def test_holding_out_keeps_repeats_together_and_rare_intents_in():
 
 
 def test_variants_keep_offsets_and_near_misses_differ(trips):
-    augmenter = Augmenter(trips, Dictionary(), Random(0), Hyperparameters(typo_share=0))
+    augmenter = Augmenter(
+        trips, Dictionary(), Random(0), Hyperparameters(typo_share=0, lower_case_share=0)
+    )
     varied = [augmenter.vary(each) for each in trips[:16] * 3]
     assert varied != trips[:16] * 3
     assert all(f"fly from {e.slots[0].value} to {e.slots[1].value}" in e.text for e in varied)

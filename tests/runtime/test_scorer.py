@@ -84,7 +84,7 @@ def test_an_intent_without_counts_may_have_any_slot():
 
 
 def test_a_known_value_wins_over_a_longer_new_one():
-    chances = [{ARTIST: 1}, {ARTIST + 1: 0.9, 0: 0.1}]
+    chances = [{ARTIST: 1}, {ARTIST + 1: 0.7, 0: 0.3}]
     assert best("ABBA please", chances) == [(0, 0, 1)]
     assert best("Queen please", chances) == [(0, 0, 2)]
 
@@ -94,14 +94,14 @@ def test_a_listed_value_settles_a_doubt_but_does_not_overrule(doubt, spans):
     assert best("nice", [{0: 1 - doubt, TRACK: doubt}], lookups={"track": ["Nice"]}) == spans
 
 
-def test_overruling_one_slot_leaves_the_confidence_of_another_alone():
+def test_doubt_about_one_slot_leaves_the_confidence_of_another_alone():
     def marginals(chance):
         chances = [{ARTIST: chance, TRACK: 1 - chance}, {0: 1}, {ARTIST: 0.7, 0: 0.3}]
         posterior = Posterior(lattice("x by Abba", chances), "added")
         assert [span.label for span in posterior.best] == [1, 0]
         return posterior.marginals()
 
-    (torn, other), (sure, same) = marginals(0.6), marginals(0.001)
+    (torn, other), (sure, same) = marginals(0.45), marginals(0.001)
     assert torn < 0.85 < 0.95 < sure
     assert other == pytest.approx(same, abs=0.02)
 

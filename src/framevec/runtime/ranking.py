@@ -65,7 +65,7 @@ def _scored(pipeline: Pipeline, request: Analysis, frames: Sequence[Frame]) -> I
     parsed = Frame(request.intent, request.slots)
     # Slots without a label are found by their values, so the tagger has no say in them.
     unlabelled = {slot.label for slot in parsed.slots}.difference(pipeline.labels)
-    wanted = 1 - request.certainty if request.negated else request.certainty
+    wanted = 0.0 if request.negated else request.certainty
     for frame in frames:
         resolved = Frame(frame.intent, map(pipeline.gazetteer.resolved, frame.slots))
         reasons = differences(resolved, parsed) + ("the text says not to",) * request.negated

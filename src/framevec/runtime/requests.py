@@ -17,6 +17,8 @@ from framevec.runtime.units import Units
 REQUEST_LABELS = Label("request"), Label("negation")
 CHAT, BEGIN, INSIDE, BEGIN_NEGATION, INSIDE_NEGATION = range(5)
 NEGATING_WORDS = 3
+NEGATED = 0.3
+"""It is worse to act on a negated order than to ask again about a plain one."""
 MAY_BEGIN = 0.05
 """From this probability on, it is worth reading both sides of a place on their own."""
 
@@ -74,7 +76,8 @@ def negation_and_certainty(request_scores: np.ndarray | None) -> tuple[bool, flo
     plain = sorted([1 - unit[BEGIN_NEGATION] - unit[INSIDE_NEGATION] for unit in tags])
     negation = 1 - max(math.prod(plain[:NEGATING_WORDS]), 0.0)
     another = max([unit[BEGIN] + unit[BEGIN_NEGATION] for unit in tags[1:]], default=0.0)
-    return negation > 0.5, max(negation, 1 - negation) * max(1 - another, 0.5)
+    negated = negation > NEGATED
+    return negated, (negation if negated else 1 - negation) * max(1 - another, 0.5)
 
 
 def without_negation(units: Units, request_scores: np.ndarray) -> Units:

@@ -18,8 +18,8 @@ from framevec.runtime.slots.types import SlotTypes
 
 MAX_CARRIER_WORDS = 3
 """Around the value in an answer, as in "I'd like Boston"."""
-QUESTION_ODDS = 50.0
-"""By how much the bot's question raises the odds that unknown words are a value."""
+MIN_LIKENESS = 0.003
+"""The tagger's probability of any slot, below which words such as "why" are no answer."""
 
 Found = tuple[Tagging, float] | None
 """A tagging and the confidence in it."""
@@ -119,8 +119,7 @@ class ShortAnswers:
         tagging, confidence = _likeliest(spans, lattice)
         # With no context to go by, the tagger can only say whether these words are like values.
         likeness = 1 - float(np.exp(lattice.scores[first:stop, OUTSIDE]).mean())
-        odds = QUESTION_ODDS * likeness / max(1 - likeness, 0.05)
-        return (tagging, confidence * odds / (1 + odds)) if odds > 1 else None
+        return (tagging, confidence * (1 + likeness) / 2) if likeness > MIN_LIKENESS else None
 
     def _resolved(self, span: TokenSpan, analysis: Analysis) -> Value | None:
         if (name := analysis.lattice.scorer.labels[span.label].name) not in self._types.by_name:
