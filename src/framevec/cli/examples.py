@@ -7,6 +7,7 @@ EXAMPLES = {
     "train": [
         "data/ -o bot",
         "tools.json calls.jsonl -o router",
+        "data/ -o bot --from bot",
         "nlu.yml --dev dev.csv --effort best -o bot",
     ],
     "parse": [

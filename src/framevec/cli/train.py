@@ -32,6 +32,14 @@ def train(
     dev: Annotated[
         Path | None, typer.Option(metavar="DATA", help="Examples to calibrate on and to score.")
     ] = None,
+    start_from: Annotated[
+        Path | None,
+        typer.Option(
+            "--from",
+            metavar="OLD_MODEL",
+            help="Go on from this model: quicker, and fewer answers change. It may be the output.",
+        ),
+    ] = None,
     seed: Seed = 0,
     effort: Effort = "normal",
     recipe: Recipe = "default",
@@ -76,6 +84,7 @@ def train(
         model = framevec.train(
             (dataset + added).with_types(parse_types(types)),
             dev=dev_set,
+            start_from=start_from,
             seed=seed,
             effort=effort,
             recipe=recipe,

@@ -27,6 +27,8 @@ class Schedule:
     steps: int
     batch_size: int
     adversarial_share: float = 0.0
+    rate_factor: float = 1.0
+    """Multiplies every learning rate."""
 
     @classmethod
     def of(cls, recipe: Recipe, effort: float, epochs: float | None) -> "Schedule":
@@ -51,12 +53,12 @@ class Schedule:
         return cls(max(math.ceil(seen / batch_size), 2), batch_size, adversarial_share)
 
 
-def parameter_groups(recipe: Recipe) -> list[dict[str, Any]]:
+def parameter_groups(recipe: Recipe, factor: float = 1.0) -> list[dict[str, Any]]:
     groups: dict[float, list[Any]] = {}
     for parameter, rate in recipe.rates().items():
         if parameter.requires_grad:
             groups.setdefault(rate, []).append(parameter)
-    return [{"params": parameters, "lr": rate} for rate, parameters in groups.items()]
+    return [{"params": parameters, "lr": factor * rate} for rate, parameters in groups.items()]
 
 
 def batches(

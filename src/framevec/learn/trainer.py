@@ -1,7 +1,7 @@
 """From a data set to a model."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from random import Random
 from typing import Any
@@ -66,9 +66,16 @@ class Trained:
 
 
 def fit(
-    data: Dataset, options: Options, dev: Dataset | None = None, progress: Progress = silent
+    data: Dataset,
+    options: Options,
+    dev: Dataset | None = None,
+    progress: Progress = silent,
+    run: Callable[..., Trained] | None = None,
 ) -> Trained:
-    """Choose the encoder, the recipe and the schedule for the data, and train."""
+    """Choose the encoder, the recipe and the schedule for the data, and train.
+
+    `run` takes the place of `run_schedule`.
+    """
     examples, random = _usable(data), Random(options.seed)
     training_set = TrainingSet.of(
         examples, random, data.for_calibration() if dev is None else dev.flattened()
@@ -97,7 +104,7 @@ def fit(
             "frame_reader": SHORT_NAMES.get(frame_reader, frame_reader),
         }
         schedule = Schedule.of(recipe, EFFORTS[options.effort], options.epochs)
-        return run_schedule(recipe, schedule, dictionary, description, random, progress)
+        return (run or run_schedule)(recipe, schedule, dictionary, description, random, progress)
 
 
 def run_schedule(
@@ -111,7 +118,7 @@ def run_schedule(
 ) -> Trained:
     """Train a recipe's networks, and calibrate them on examples that they have not yet seen."""
     recipe.to(best_device())
-    loop = Loop(recipe, parameter_groups(recipe), schedule.steps, progress)
+    loop = Loop(recipe, parameter_groups(recipe, schedule.rate_factor), schedule.steps, progress)
     early, held_out = recipe.training_set.early, recipe.training_set.held_out
     plain_steps = round((1 - schedule.adversarial_share) * schedule.steps)
 

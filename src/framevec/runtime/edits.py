@@ -53,7 +53,8 @@ def additions(files: ModelFiles, unless_in: Iterable[Example] = ()) -> Dataset:
 def replacing(own: Pipeline, replaced: ModelFiles, path: object) -> Pipeline:
     """`own`, with the additions of the model whose folder it is about to take."""
     threshold = Intents.open(replaced).calibration.threshold
-    if ModelConfig.open(replaced).trained_threshold not in (None, threshold):
+    is_set = ModelConfig.open(replaced).trained_threshold not in (None, threshold)
+    if is_set and threshold != own.intents.calibration.threshold:
         log.warning(
             f"The threshold of {path} was set by hand to {threshold:.3f}. The model that replaces "
             f"it has {own.intents.calibration.threshold:.3f}. `framevec threshold` sets it again."

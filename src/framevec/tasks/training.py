@@ -11,7 +11,7 @@ from framevec.data.logged_calls import has_calls
 from framevec.data.typed_values import ValueType
 from framevec.formats.in_memory import Data, as_dataset
 from framevec.learn.config import Effort, Options, RecipeName
-from framevec.runtime.model import Model
+from framevec.runtime.model import Model, load
 
 Name = str | PathLike[str]
 
@@ -36,6 +36,7 @@ def train(
     data: Data,
     *,
     dev: Data | None = None,
+    start_from: Model | Name | None = None,
     seed: int = 0,
     effort: Effort = "normal",
     recipe: RecipeName = "default",
@@ -55,6 +56,9 @@ def train(
     unless `text_reader` and `epochs` say otherwise. Confidence is calibrated on `dev` or the
     data's dev split, or else on a part of the data that joins the training late.
 
+    `start_from` is an earlier model or its folder. Training then goes on from its weights, for a
+    time that follows how much of the data has changed, and keeps what `add` gave it.
+
     `vectors` are what the lstm reader starts from, and `freeze` keeps them as they are. `adapt`
     names files of unlabelled lines, on which the encoder is first trained as a language model.
     `types` gives slots a type, such as "date", in place of the one that the data shows.
@@ -67,6 +71,7 @@ def train(
     require_extra("train", "torch", "onnx", "transformers")
     from framevec.learn.routing.training import fit_router
     from framevec.learn.trainer import fit
+    from framevec.learn.warm_start import fit_from
 
     logs = [adapt] if isinstance(adapt, str | PathLike) else adapt
     options = Options(
@@ -83,9 +88,17 @@ def train(
     dataset = as_dataset(data).with_types(types or {})
     dev_set = None if dev is None else as_dataset(dev)
     if has_calls(dataset):
+        if start_from is not None:
+            raise DataError(
+                "A router cannot go on from an earlier model: its threshold must come from calls "
+                "that the network has never seen. Train without --from."
+            )
         return fit_router(dataset, options, precision, dev_set, progress)
     if precision is not None:
         raise DataError("A precision is for routing, and this data has no tools or logged calls.")
+    if start_from is not None:
+        earlier = start_from if isinstance(start_from, Model) else load(fspath(start_from))
+        return fit_from(earlier.pipeline, dataset, options, dev_set, progress)
     trained = fit(dataset, options, dev_set, progress)
     progress("Exporting", 0, 1)
     model = trained.model()
