@@ -13,8 +13,9 @@ from framevec.learn.changes import Changes
 from framevec.learn.encoders import open_encoder
 from framevec.learn.export.read_back import SavedWeights
 from framevec.learn.networks.joint import TextReader
+from framevec.learn.schedule import Schedule
 from framevec.learn.training_set import TrainingSet
-from framevec.learn.warm_start import _calibrating_on_unseen, _checksum
+from framevec.learn.warm_start import _calibrating_on_unseen, _checksum, _share_of
 
 RELEASED = Path(__file__).parents[1] / "released" / "format-2"
 
@@ -63,6 +64,15 @@ def test_a_new_name_alone_is_no_change(trips, example):
 def test_of_merged_intents_the_smaller_has_changed(trips):
     merged = [replace(e, intent="fly") if e.intent == "greet" else e for e in trips]
     assert Changes.between(trips, merged).examples == merged[-3:]
+
+
+@pytest.mark.parametrize(
+    ("new", "with_new_slot", "share"), [(25, 0, 0.19), (25, 1, 0.19), (25, 25, 0.5), (400, 0, 1)]
+)
+def test_the_length_follows_the_change(example, new, with_new_slot, share):
+    examples = [example("a [red](colour) one")] * with_new_slot + [example("hi")] * new
+    changes = Changes(examples=examples[:new], earlier_labels={})
+    assert _share_of(Schedule(400, 16), changes, 500, False) == pytest.approx(share)
 
 
 @pytest.mark.parametrize(("known", "holds_out"), [(22, False), (5, True)])

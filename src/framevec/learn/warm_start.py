@@ -6,6 +6,7 @@ the earlier model's. So a series of warm starts does not drift further with each
 
 import logging
 import math
+from collections import Counter
 from dataclasses import replace
 from functools import partial
 from random import Random
@@ -35,10 +36,10 @@ log = logging.getLogger(__name__)
 
 MIN_SHARE, SHARE_GAIN = 0.1, 1.8
 """Of a full training's steps and rates: the first, plus the second times the share that changed."""
-NEW_SLOT_SHARE = 0.3
-"""The least where there is a new slot, which has no weights to start from."""
-NEW_HEAD_SHARE = 0.5
-"""The least for a network that has yet to learn chat and negation, as those of 0.4.0 have."""
+NEW_TAGS_SHARE = 0.5
+"""The least where there are tags to learn from nothing: a new slot's, or those of requests."""
+ENOUGH_SPANS = 10
+"""A new slot with fewer has less to teach, and gets as much less of that share."""
 INTENT_STEPS, INTENT_RATE, EXAMPLES_AN_INTENT = 40, 5e-3, 20
 
 
@@ -107,13 +108,9 @@ def _run(
     _load(recipe, saved, earlier, changes, description["text_reader"])
     _fit_intent_vectors(recipe, random)
 
-    share = MIN_SHARE + SHARE_GAIN * len(changes.examples) / len(data.early + data.held_out)
-    if not changes.earlier_labels.keys() >= {*data.labels}:
-        share = max(share, NEW_SLOT_SHARE, MIN_SEEN / (full.steps * full.batch_size))
-    if lacks_head := recipe.message_writer is not None and not config.finds_requests:
+    if lacks_requests := recipe.message_writer is not None and not config.finds_requests:
         log.info("The earlier model has yet to learn chat and negation, which takes longer, once.")
-        share = max(share, NEW_HEAD_SHARE)
-    share = min(share, 1.0)
+    share = _share_of(full, changes, len(data.early + data.held_out), lacks_requests)
     steps = full.steps if description["epochs"] else math.ceil(share * full.steps)
     schedule = Schedule(steps, full.batch_size, share * full.adversarial_share, rate_factor=share)
     log.info(f"{len(changes.examples):,} examples are new or changed since the earlier model.")
@@ -125,7 +122,7 @@ def _run(
         "warm_starts": config.training.get("warm_starts", 0) + 1,
         "dropped_texts": sorted(seen.difference(map(_checksum, data.examples))),
     }
-    rehearsal = RehearsalRecipe(recipe, changes, 1.0 if lacks_head else share**2)
+    rehearsal = RehearsalRecipe(recipe, changes, 1.0 if lacks_requests else share**2)
     trained = run_schedule(rehearsal, schedule, dictionary, description, random, progress, repeats)
     trained = replace(trained, recipe=recipe)
     if data.dev or data.held_out:
@@ -134,6 +131,17 @@ def _run(
     if config.trained_threshold is not None:
         calibration = replace(calibration, threshold=config.trained_threshold)
     return replace(trained, calibration=calibration, weights=config.weights)
+
+
+def _share_of(full: Schedule, changes: Changes, examples: int, lacks_requests: bool) -> float:
+    """The share of a full training's steps and learning rates that these changes call for."""
+    labels = Counter(span.label for example in changes.examples for span in example.slots)
+    spans = max(
+        (n for label, n in labels.items() if label not in changes.earlier_labels), default=0
+    )
+    novelty = 1.0 if lacks_requests else min(spans / ENOUGH_SPANS, 1.0)
+    for_tags = novelty * max(NEW_TAGS_SHARE, MIN_SEEN / (full.steps * full.batch_size))
+    return min(max(MIN_SHARE + SHARE_GAIN * len(changes.examples) / examples, for_tags), 1.0)
 
 
 def _calibrating_on_unseen(data: TrainingSet, seen: set[int], random: Random) -> TrainingSet:
