@@ -84,8 +84,9 @@ class SavedWeights:
         tagger.weights.copy_(wanted @ torch.linalg.pinv(tagger.traits[:, tags].cpu()))
         for tag in tags:
             tagger.bias[tag] = bias[[*sources[tag]]].mean()
-        tagger.places.weight.copy_(saved("places.weight"))
-        tagger.characters.weight.copy_(saved("characters.weight")[: len(tagger.characters.weight)])
+        for part, table in (("places", tagger.places), ("characters", tagger.characters)):
+            rows = saved(f"{part}.weight")  # Up to 0.4.0, capitals had no places of their own.
+            table.weight.copy_(rows[torch.arange(table.num_embeddings) % len(rows)])
 
     def _dequantized(self, stem: str) -> Tensor:
         """Each weight at a random place among those that round to its integer.
