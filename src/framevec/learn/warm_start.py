@@ -123,14 +123,13 @@ def _run(
         "dropped_texts": sorted(seen.difference(map(_checksum, data.examples))),
     }
     rehearsal = RehearsalRecipe(recipe, changes, 1.0 if lacks_requests else share**2)
-    trained = run_schedule(rehearsal, schedule, dictionary, description, random, progress, repeats)
-    trained = replace(trained, recipe=recipe)
-    if data.dev or data.held_out:
-        return trained
+    # The earlier calibration is the prior, and stands as it is if no text is unseen.
     calibration = earlier.intents.calibration
-    if config.trained_threshold is not None:
-        calibration = replace(calibration, threshold=config.trained_threshold)
-    return replace(trained, calibration=calibration, weights=config.weights)
+    threshold = config.trained_threshold or calibration.threshold
+    rehearsal.usual_calibration = replace(calibration, threshold=threshold)
+    trained = run_schedule(rehearsal, schedule, dictionary, description, random, progress, repeats)
+    weights = trained.weights if data.dev or data.held_out else config.weights
+    return replace(trained, recipe=recipe, weights=weights)
 
 
 def _share_of(full: Schedule, changes: Changes, examples: int, lacks_requests: bool) -> float:
