@@ -111,8 +111,10 @@ def _run(
     if lacks_requests := recipe.message_writer is not None and not config.finds_requests:
         log.info("The earlier model has yet to learn chat and negation, which takes longer, once.")
     share = _share_of(full, changes, len(data.early + data.held_out), lacks_requests)
+    # The tags of requests are learned from every example, so nothing can be held as it was.
+    rate = 1.0 if lacks_requests else share
     steps = full.steps if description["epochs"] else math.ceil(share * full.steps)
-    schedule = Schedule(steps, full.batch_size, share * full.adversarial_share, rate_factor=share)
+    schedule = Schedule(steps, full.batch_size, share * full.adversarial_share, rate_factor=rate)
     log.info(f"{len(changes.examples):,} examples are new or changed since the earlier model.")
 
     # What has changed gets about as many passes as in a full training.
@@ -122,7 +124,7 @@ def _run(
         "warm_starts": config.training.get("warm_starts", 0) + 1,
         "dropped_texts": sorted(seen.difference(map(_checksum, data.examples))),
     }
-    rehearsal = RehearsalRecipe(recipe, changes, 1.0 if lacks_requests else share**2)
+    rehearsal = RehearsalRecipe(recipe, changes, rate**2)
     # The earlier calibration is the prior, and stands as it is if no text is unseen.
     calibration = earlier.intents.calibration
     threshold = config.trained_threshold or calibration.threshold
