@@ -65,6 +65,7 @@ class Hyperparameters:
     full_share_examples: int = 1000
     """The shares below hold up to this many examples, and fall with the square root of more."""
     chat_share: float = 0.16
+    background_share: float = 0.08
     pair_share: float = 0.1
     negation_share: float = 0.12
     not_negation_share: float = 0.12

@@ -57,6 +57,7 @@ class Trained:
             weights=self.weights,
             language=training_set.language,
             finds_requests=writer is not None,
+            negation_words=[*writer.phrases.negation_words] if writer else [],
             chat_intents=sorted(writer.chat_intents, key=str) if writer else [],
             negative_intents=sorted(writer.negative_intents, key=str) if writer else [],
             trained_threshold=self.calibration.threshold,

@@ -38,7 +38,7 @@ class Analyzer:
         counts: Counts,
         added: Sequence[Example],
     ) -> None:
-        self.encoder, self.config, self._intents = encoder, config, intents
+        self.encoder, self.config, self.intents = encoder, config, intents
         labels = list(dict.fromkeys(config.labels)) if config.finds_spans else []
         self._label_ids = {label: at for at, label in enumerate(labels)}
         dictionary += shown_by(added)
@@ -64,22 +64,22 @@ class Analyzer:
         """Read these units as one request: the likeliest intent, and its best tagging."""
         added = self.added_example(encoding.units)
         if added and (context.intents is None or added.intent in context.intents):
-            certain = IntentScores(self._intents.certain_of(added.intent), 1.0)
+            certain = IntentScores(self.intents.certain_of(added.intent), 1.0)
             slots = self._spans_of(added, encoding.units)
             return self._as_given(encoding, context, certain, slots, 1.0)
         unmerged, encoding = encoding, self._merge_compounds(encoding)
         units, scores = encoding.units, encoding.tag_scores
         if 0 < len(self._label_ids) < len(self.config.labels):
             scores = merged_tags(scores, [self._label_ids[label] for label in self.config.labels])
-        intent_scores = self._intents.classify(encoding.embedding, context.intents)
+        intent_scores = self.intents.classify(encoding.embedding, context.intents)
         if not units.offsets:
             return self._as_given(encoding, context, IntentScores(0 * intent_scores[0], 0.0), (), 0)
         best = int(intent_scores.probabilities.argmax())
-        intent, matches = self._intents.names[best], self.gazetteer.matches(units)
+        intent, matches = self.intents.names[best], self.gazetteer.matches(units)
         scores = constrained(scores, units, matches, self.scorer, self._bars_emoji)
         lattice = Lattice(self.scorer, scores, matches, context.expected)
         posterior = Posterior(lattice, intent)
-        has_negation, certainty = negation_and_certainty(encoding.request_scores)
+        has_negation, certainty = negation_and_certainty(unmerged, self.config.negation_words)
         is_familiar = self._is_familiar(intent, intent_scores)
         negated = has_negation and is_familiar and not self._is_meant_by_negation(intent, unmerged)
         of_slots = math.exp(posterior.log_probability(posterior.best))
@@ -112,7 +112,7 @@ class Analyzer:
         if intent not in self.config.negative_intents or encoding.request_scores is None:
             return False
         plain = self.encoder(without_negation(encoding.units, encoding.request_scores))
-        return self._intents.names[self._intents.scores(plain.embedding).argmax()] != intent
+        return self.intents.names[self.intents.scores(plain.embedding).argmax()] != intent
 
     def spans(
         self, units: Units, tagging: Tagging, confidences: Sequence[float] = ()
@@ -158,7 +158,7 @@ class Analyzer:
         return outermost((*slots, *found))
 
     def _is_familiar(self, intent: str | None, scores: IntentScores) -> bool:
-        is_near = scores.familiarity >= self._intents.calibration.threshold
+        is_near = scores.familiarity >= self.intents.calibration.threshold
         return is_near and intent not in self._refused
 
     def added_example(self, units: Units) -> Example | None:
@@ -188,7 +188,7 @@ class Analyzer:
         scores = np.full((len(tags), 2 * len(self._label_ids) + 1), IMPOSSIBLE)
         scores[range(len(tags)), tags] = 0
         probabilities = intent_scores.probabilities
-        intent = self._intents.names[probabilities.argmax()] if tags else None
+        intent = self.intents.names[probabilities.argmax()] if tags else None
         return Analysis(
             encoding=encoding,
             context=context,

@@ -33,6 +33,8 @@ class ModelConfig:
     language: str | None = None
     finds_requests: bool = False
     """Whether the network tags chat, negation and where requests begin."""
+    negation_words: list[str] = field(default_factory=list)
+    """Folded units, one of which every negated order has."""
     chat_intents: list[str | None] = field(default_factory=list)
     """Those for "hello", "thanks", "yes" and the like. Beside a request, they are only chat."""
     negative_intents: list[str | None] = field(default_factory=list)

@@ -5,18 +5,19 @@ label is a request's own words, and the second is those that negate it, such as 
 """
 
 import math
+from collections.abc import Collection
 from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from framevec.data import Label
+from framevec.runtime.encoder import Encoding
 from framevec.runtime.slots.bio import OUTSIDE
 from framevec.runtime.units import Units
 
 REQUEST_LABELS = Label("request"), Label("negation")
 CHAT, BEGIN, INSIDE, BEGIN_NEGATION, INSIDE_NEGATION = range(5)
-NEGATING_WORDS = 3
 NEGATED = 0.3
 """It is worse to act on a negated order than to ask again about a plain one."""
 MAY_BEGIN = 0.05
@@ -30,6 +31,8 @@ class Segment(NamedTuple):
     stop: int
     begins: float
     """The probability that a request begins here."""
+    is_joined: bool
+    """Whether a word such as "and" stands before it, and not just a sign or nothing."""
 
 
 def segments(units: Units, request_scores: np.ndarray, tag_scores: np.ndarray) -> list[Segment]:
@@ -56,25 +59,35 @@ def segments(units: Units, request_scores: np.ndarray, tag_scores: np.ndarray) -
         if at and each > MAY_BEGIN and each == max(begins[max(at - 2, 1) : at + 3])
     ]
     is_word = [any(map(str.isalnum, piece)) for piece in units.pieces]
-    found = []
+    found: list[Segment] = []
     for first, stop in pairwise([0, *cuts, len(chat)]):
         own = [at for at in range(first, stop) if chat[at] < 0.5]
         if len(own) > 1 and own[-1] + 1 == stop < len(chat) and chat[stop - 1] > MAY_BEGIN:
             own.pop()
         if own and any(is_word[own[0] : own[-1] + 1]):
-            found.append(Segment(own[0], own[-1] + 1, max(tagged[first], begins[first] / 2)))
+            is_joined = bool(found) and any(is_word[found[-1].stop : own[0]])
+            probability = max(tagged[first], begins[first] / 2)
+            found.append(Segment(own[0], own[-1] + 1, probability, is_joined))
     is_trimmed = found and any(is_word[: found[0].first] + is_word[found[-1].stop :])
     return found if len(found) > 1 or is_trimmed else []
 
 
-def negation_and_certainty(request_scores: np.ndarray | None) -> tuple[bool, float]:
-    """Whether a request is negated, and the probability that this is so and that it is one."""
-    if request_scores is None:
+def negation_and_certainty(
+    encoding: Encoding, negation_words: Collection[str]
+) -> tuple[bool, float]:
+    """Whether a request is negated, and the probability that this is so and that it is one.
+
+    Only the tags at and beside a word such as "not" count, each as a cause in a noisy or.
+    """
+    if encoding.request_scores is None:
         return False, 1.0
-    tags = np.exp(request_scores).tolist()
-    # Any of its words may tell of a negation: a noisy or, over the likeliest few.
-    plain = sorted([1 - unit[BEGIN_NEGATION] - unit[INSIDE_NEGATION] for unit in tags])
-    negation = 1 - max(math.prod(plain[:NEGATING_WORDS]), 0.0)
+    tags = np.exp(encoding.request_scores).tolist()
+    negating = [unit[BEGIN_NEGATION] + unit[INSIDE_NEGATION] for unit in tags]
+    negation = 0.0
+    for at, word in enumerate(encoding.units.folded() if max(negating) > MAY_BEGIN else ()):
+        if word in negation_words:
+            plain = math.prod(1 - each for each in negating[max(at - 1, 0) : at + 2])
+            negation = max(negation, min(1 - plain, 1.0))
     another = max([unit[BEGIN] + unit[BEGIN_NEGATION] for unit in tags[1:]], default=0.0)
     negated = negation > NEGATED
     return negated, (negation if negated else 1 - negation) * max(1 - another, 0.5)

@@ -6,9 +6,14 @@ from framevec.data.renaming import joined_intents
 from framevec.runtime.analysis import Analysis
 from framevec.runtime.analyzer import Analyzer
 from framevec.runtime.encoder import Encoding
-from framevec.runtime.requests import segments
+from framevec.runtime.requests import Segment, segments
 
-SURELY_BEGINS = 0.9
+SURELY_BEGINS, LIKELY_BEGINS = 0.9, 0.3
+CLEAR = 0.35
+"""A part is clearly a request this far along the way from the scope threshold up to 1.
+
+Below that it is mostly background, as in "my bed is 2 m long, what does that cost".
+"""
 MAX_REQUEST_UNITS = 100
 """Parts are not joined again past this length, which keeps the work linear."""
 
@@ -18,7 +23,7 @@ def analyze_requests(analyzer: Analyzer, encoding: Encoding, whole: Analysis) ->
 
     Where the text has chat or several requests, each request is encoded again on its own.
     """
-    units, context, chat_intents = encoding.units, whole.context, analyzer.config.chat_intents
+    units, chat_intents = encoding.units, analyzer.config.chat_intents
     if encoding.request_scores is None or not units.offsets or analyzer.added_example(units):
         return whole
     if not (proposed := segments(units, encoding.request_scores, encoding.tag_scores)):
@@ -27,43 +32,47 @@ def analyze_requests(analyzer: Analyzer, encoding: Encoding, whole: Analysis) ->
     def read(first: int, stop: int) -> Analysis:
         if stop - first == len(units.offsets):
             return whole
-        return analyzer.interpret(analyzer.encoder(units.part(first, stop)), context)
+        return analyzer.interpret(analyzer.encoder(units.part(first, stop)), whole.context)
 
+    threshold = analyzer.intents.calibration.threshold
+    clear = threshold + CLEAR * (1 - threshold)
     opening = proposed[0].first
     parts = [read(opening, proposed[0].stop)]
-    for first, stop, begins in proposed[1:]:
-        one, other = parts[-1], read(first, stop)
-        is_sure = begins > SURELY_BEGINS and one.intent != other.intent and _is_clause(one)
-        both = None if is_sure or stop - opening > MAX_REQUEST_UNITS else read(opening, stop)
-        if both and not _are_two(one, other, both, begins):
-            parts[-1] = both
-        else:
-            opening = first
+    for segment in proposed[1:]:
+        one, other = parts[-1], read(segment.first, segment.stop)
+        is_chat = one.intent in chat_intents and one.intent_scores.familiarity > clear
+        is_apart = is_chat or segment.stop - opening > MAX_REQUEST_UNITS
+        if is_apart or _are_two(one, other, both := read(opening, segment.stop), segment, clear):
+            opening = segment.first
             parts.append(other)
+        else:
+            parts[-1] = both
 
     intents = {part.intent for part in parts if part.is_familiar}
     joined = joined_intents(whole.intent)  # The data may have an intent for just these parts.
     if len(joined) > 1 and whole.is_familiar and intents.issubset([*joined, whole.intent]):
         return whole
-    parts = [part for part in parts if part.intent not in chat_intents]
+    parts = [part for part in parts if part.intent not in chat_intents or not part.is_familiar]
     if not parts or (whole.is_familiar and whole.intent not in chat_intents and not intents):
         return whole
     main = next((part for part in parts if part.in_scope), parts[0])
     return replace(main, requests=parts) if len(parts) > 1 else main
 
 
-def _are_two(one: Analysis, other: Analysis, both: Analysis, begins: float) -> bool:
+def _are_two(one: Analysis, other: Analysis, both: Analysis, at: Segment, clear: float) -> bool:
     """Whether two neighbouring parts are separate requests, or else one that has two clauses."""
-    if not (one.is_familiar and other.is_familiar and _is_clause(one) and _is_clause(other)):
+    pair = one, other
+    familiarities = [part.intent_scores.familiarity for part in pair]
+    if min(len(part.encoding.units.offsets) for part in pair) < 2:
         return False
     if one.negated != other.negated:
-        return True
+        return at.begins > LIKELY_BEGINS and one.is_familiar and other.is_familiar
     if one.intent == other.intent:  # Then a slot that both fill is what tells them apart.
         is_repeated = {span.label for span in one.slots} & {span.label for span in other.slots}
-        return bool(is_repeated) and begins > 0.25
-    apart = (one.intent_scores.familiarity + other.intent_scores.familiarity) / 2
-    return apart > both.intent_scores.familiarity
-
-
-def _is_clause(part: Analysis) -> bool:
-    return len(part.encoding.units.offsets) > 1
+        return bool(is_repeated) and at.begins > LIKELY_BEGINS and min(familiarities) > clear
+    if at.is_joined and at.begins > SURELY_BEGINS:
+        return all(p.intent_scores.familiarity > clear or not p.is_familiar for p in pair)
+    reads_better = sum(familiarities) / 2 > both.intent_scores.familiarity
+    return (
+        reads_better and min(familiarities) > clear and (at.is_joined or at.begins > LIKELY_BEGINS)
+    )

@@ -37,7 +37,7 @@ class MessageWriter:
         embed: Callable[[Sequence[str]], Tensor],
     ) -> None:
         """`embeddings` has the examples' texts, and `embed` gives more in the same space."""
-        self._phrases, self._augmenter = phrases, augmenter
+        self.phrases, self._augmenter = phrases, augmenter
         self._settings = settings = augmenter.settings
         self._random: Random = augmenter.random
         # These skills take a certain number of samples, whatever the size of the data.
@@ -115,15 +115,18 @@ class MessageWriter:
 
     def _single(self, example: Example, original: str | None) -> Sample:
         draft, intent = self._request(example)
-        if example.intent not in self.chat_intents and self._draws(self._settings.chat_share):
-            draft = self._in_chat(draft)
+        if example.intent not in self.chat_intents:
+            if self._draws(self._settings.background_share):
+                draft = self._with_background(draft)
+            if self._draws(self._settings.chat_share):
+                draft = self._in_chat(draft)
         return Sample.of(draft, intent, original if intent == example.intent else None)
 
     def _pair(self, one: Example, other: Example) -> Sample:
         first, second = self._request(one)[0], self._request(other)[0]
         if self._random.random() < 0.7:
             first = _without_final_signs(first)
-        joined = filled(self._random.choice(self._phrases.connectors) + "{}", second, "chat")
+        joined = filled(self._random.choice(self.phrases.connectors) + "{}", second, "chat")
         if self._draws(self._settings.chat_share):
             first = self._in_chat(first, closing=False)
         return Sample.of(first + joined, None, None, begins=(0, len(first)))
@@ -142,14 +145,14 @@ class MessageWriter:
         if self._draws(settings.filler_share) and len(draft) > 2 and self._space:
             at = self._random.randrange(1, len(draft))
             if draft[at].text.startswith(" "):
-                draft[at:at] = words_of(f" {self._random.choice(self._phrases.fillers)}")
+                draft[at:at] = words_of(f" {self._random.choice(self.phrases.fillers)}")
         return draft, intent
 
     def _opening(self, example: Example, draft: Draft) -> tuple[Negation, Draft]:
         """The negation that suits an example, and the draft without the words that it replaces."""
         found = [(match[0] if (match := p.match(example.text)) else "") for p in self._openings]
         longest = max(found, key=len)
-        negation = self._phrases.negations[found.index(longest)]
+        negation = self.phrases.negations[found.index(longest)]
         dropped = len(words_of(longest)) if fold(longest) in negation.openings else 0
         if dropped >= len(draft) or any(piece.span for piece in draft[:dropped]):
             dropped = 0
@@ -159,7 +162,7 @@ class MessageWriter:
         negation, rest = self._opening(example, draft)
         opposite = self._opposites.get(example.intent)
         if opposite and (example.intent in self.chat_intents or self._random.random() < 0.3):
-            return filled(self._random.choice(self._phrases.denials), rest), opposite
+            return filled(self._random.choice(self.phrases.denials), rest), opposite
         if example.intent in self.chat_intents or not negation.templates:
             return draft, example.intent
         negated = filled(self._random.choice(negation.templates), rest, "negation")
@@ -168,11 +171,11 @@ class MessageWriter:
     def _not_negated(self, example: Example, draft: Draft) -> tuple[Draft, str | None]:
         """A text that only looks like a negated order, such as "don't forget to"."""
         negation, rest = self._opening(example, draft)
-        if negation is not self._phrases.negations[0] or len(rest) < 2:
+        if negation is not self.phrases.negations[0] or len(rest) < 2:
             return draft, example.intent
         if self._random.random() < 0.5:
-            return filled(self._random.choice(self._phrases.polite), rest), example.intent
-        return filled(self._random.choice(self._phrases.complaints), rest), None
+            return filled(self._random.choice(self.phrases.polite), rest), example.intent
+        return filled(self._random.choice(self.phrases.complaints), rest), None
 
     def _with_more_values(self, draft: Draft) -> Draft:
         """Perhaps with one more item in a list, or with a wrong value that is put right."""
@@ -181,17 +184,26 @@ class MessageWriter:
             return draft
         space = piece.text[: -len(piece.text.lstrip())]
         if span.label in self._lists and self._draws(self._settings.list_share):
-            separator = self._random.choice(self._phrases.list_separators)
+            separator = self._random.choice(self.phrases.list_separators)
             more = [Piece(self._augmenter.value(span.name), span)]
             return [*draft[: at + 1], *filled(separator + "{}", more), *draft[at + 1 :]]
         if self._draws(self._settings.correction_share):
             wrong = words_of(self._augmenter.seen_value(span.name))
-            template = space + self._random.choice(self._phrases.corrections)
+            template = space + self._random.choice(self.phrases.corrections)
             return [*draft[:at], *filled(template, [piece], wrong=wrong), *draft[at + 1 :]]
         return draft
 
+    def _with_background(self, draft: Draft) -> Draft:
+        """A longer message that is still one request."""
+        pause = self._random.choice([".", ".", ",", "?"]) + self._space
+        said = pause.join(
+            self._random.choices(self.phrases.background, k=self._random.randint(1, 2))
+        )
+        template = self._random.choice([said + pause + "{}", "{}" + pause + said])
+        return filled(template, _without_final_signs(draft))
+
     def _in_chat(self, draft: Draft, closing: bool = True) -> Draft:
-        random, phrases = self._random, self._phrases
+        random, phrases = self._random, self.phrases
         pause = random.choice(["", "", ",", ",", ",", "!", ".", " -"]) + self._space
         before = [random.choice(pool) for pool in (phrases.greetings, phrases.openings)]
         before = [phrase + pause for phrase in before if random.random() < 0.55]

@@ -32,6 +32,7 @@ class Phrases:
     greetings: Items
     openings: Items
     closings: Items
+    background: Items
     fillers: Items
     determiners: Items
     yes: Items
@@ -41,6 +42,7 @@ class Phrases:
     list_separators: Items
     corrections: Items
     negators: Items
+    negation_words: Items
     polite: Items
     complaints: Items
     actions: tuple[Items, ...]
