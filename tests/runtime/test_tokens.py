@@ -81,3 +81,10 @@ def test_texts_that_look_alike_give_the_same_pieces(text):
 @pytest.mark.parametrize("word", ["می\u200cخواهم", "👩\u200d💻"])
 def test_joiners_that_carry_meaning_are_kept(word):
     assert "".join(split_units(word).pieces).strip() == word
+
+
+@pytest.mark.parametrize("sign", ["😀", "🇩🇪", "👍🏽"])
+def test_a_long_run_of_emoji_is_a_unit_and_a_word_each(sign):
+    units = split_units(sign * 100_000)
+    assert len(units.pieces) == 100_000
+    assert {*units.pieces} == {" " + sign.removesuffix("🏽")}

@@ -97,3 +97,25 @@ def test_requests_and_their_slots_lie_in_order(model, words, space):
         assert 0 <= request.frame_confidence <= request.confidence <= 1 + 1e-9
         assert not (request.negated and request.in_scope)
     assert [*edges, len(text)] == sorted([*edges, len(text)])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I tried yesterday but the site didn't load. I need a hotel in Oslo",
+        "My sister lives there and I haven't seen her for years, what's the weather in Lima?",
+    ],
+)
+def test_background_is_neither_a_request_nor_a_negation(model, text):
+    parse = model.parse(text)
+    assert parse.in_scope and parse.intent in ("book_hotel", "weather")
+    assert sum(request.in_scope for request in parse.requests) == 1
+
+
+def test_a_text_has_at_most_16_requests(model):
+    parse = model.parse("rent a car in Rome and book a hotel in Oslo and " * 20)
+    assert 1 < len(parse.requests) <= 16
+
+
+def test_no_example_of_the_bots_own_is_called_negated_or_split(model):
+    assert all(not p.negated and len(p.requests) == 1 for p in model.parse_many(model.examples))

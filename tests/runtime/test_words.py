@@ -59,14 +59,20 @@ def test_known_values_ranges_and_kinds_that_the_examples_cut_stay_apart():
     assert compounds("mid-June", cut) == "mid|-|June"
 
 
-def test_known_values_of_a_repeating_slot_are_split_where_they_touch():
-    places = [(0, 3), (5, 11), (13, 19)]
+@pytest.mark.parametrize(
+    "text, tags, values",
+    [
+        ("ham cheese olives 🍕", [1, 2, 2, 2], ["ham", "cheese", "olives"]),
+        ("red onion ham", [1, 1, 1], ["red onion", "ham"]),
+    ],
+)
+def test_known_values_of_a_repeating_slot_have_their_own_edges(text, tags, values):
+    places = [(0, 3), (5, 11), (13, 19), (21, 30)]
     spans = [Span("topping", start=start, end=end) for start, end in places]
     labels = [Label("topping")]
-    counts = SlotCounts.of([Example("ham, cheese, olives", "order", spans)], labels)
-    scorer = Scorer(Weights(), SlotPriors(counts, labels), labels)
-    units = split_units("ham cheese olives 🍕")
+    counts = SlotCounts.of([Example("ham, cheese, olives, red onion", "order", spans)], labels)
+    scorer, units = Scorer(Weights(), SlotPriors(counts, labels), labels), split_units(text)
     matches = Gazetteer(Dictionary(), counts.values).matches(units)
-    one_span = np.log([[1e-6, 1, 1e-6], *[[1e-6, 1e-6, 1]] * 3])
-    lattice = Lattice(scorer, constrained(one_span, units, matches, scorer, True), matches)
-    assert [span[1:] for span in Posterior(lattice, "order").best] == [(0, 1), (1, 2), (2, 3)]
+    scores = constrained(np.log(np.eye(3)[tags] + 1e-6), units, matches, scorer, True)
+    best = Posterior(Lattice(scorer, scores, matches), "order").best
+    assert [units.surface(first, stop) for _, first, stop in best] == values

@@ -17,7 +17,7 @@ from framevec.runtime.counts import Counts
 from framevec.runtime.encoder import Encoding, TextEncoder
 from framevec.runtime.intents import Intents, IntentScores, means_out_of_scope
 from framevec.runtime.preprocessor import Preprocessor
-from framevec.runtime.requests import negation_and_certainty, without_negation
+from framevec.runtime.requests import negating_phrases, negation_and_certainty, without_negation
 from framevec.runtime.short_answers import ShortAnswers
 from framevec.runtime.slots.bio import merged_tags, tags_of
 from framevec.runtime.slots.constraints import constrained
@@ -51,6 +51,7 @@ class Analyzer:
         self._short_answer = ShortAnswers(intents, counts, self.types)
         self._merge_compounds = Compounds(counts.split_kinds, self.gazetteer.is_value, counts.words)
         self._bars_emoji = "emoji" not in counts.split_kinds
+        self._negations = counts.negations
         self._added = {fold(example.text): example for example in added}
         self._refused = {name for name in intents.names if means_out_of_scope(name)}
         # In Rasa, a lookup or regex that is named after an intent is a hint, and no entity.
@@ -107,8 +108,12 @@ class Analyzer:
     def _is_meant_by_negation(self, intent: str | None, encoding: Encoding) -> bool:
         """Whether the bot has this intent for a negation, as `unsubscribe` for "no newsletter".
 
-        That is so if it has negative examples, and the text without its negation means another.
+        That is so if its examples negate with the same words, or if many of them are negative and
+        the text without its negation means another intent.
         """
+        phrases = negating_phrases(encoding.units.folded(), self.config.negation_words)
+        if phrases.issubset(self._negations.get(intent or "", ())):
+            return True
         if intent not in self.config.negative_intents or encoding.request_scores is None:
             return False
         plain = self.encoder(without_negation(encoding.units, encoding.request_scores))

@@ -176,7 +176,7 @@ def _store(
     always = {row for row, example in enumerate(examples) if _identity(example) in identities}
     Intents.of([e.intent for e in examples], embeddings, calibration, always).store(files)
     files.put_record("added", [*map(example_record, added)])
-    Counts.of(examples, ModelConfig.open(files).labels, added).store(files)
+    Counts.of(examples, ModelConfig.open(files), added).store(files)
 
 
 def _put_dictionaries(

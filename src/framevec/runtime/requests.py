@@ -5,7 +5,8 @@ label is a request's own words, and the second is those that negate it, such as 
 """
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from heapq import nlargest
 from itertools import compress, pairwise
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from framevec.runtime.units import Units
 
 REQUEST_LABELS = Label("request"), Label("negation")
 CHAT, BEGIN, INSIDE, BEGIN_NEGATION, INSIDE_NEGATION = range(5)
+MAX_REQUESTS = 16
 NEGATED = 0.3
 """It is worse to act on a negated order than to ask again about a plain one."""
 MAY_BEGIN = 0.05
@@ -58,6 +60,7 @@ def segments(units: Units, request_scores: np.ndarray, tag_scores: np.ndarray) -
         for at, each in enumerate(begins)
         if at and each > MAY_BEGIN and each == max(begins[max(at - 2, 1) : at + 3])
     ]
+    cuts = sorted(nlargest(MAX_REQUESTS - 1, cuts, key=begins.__getitem__))
     is_word = [any(map(str.isalnum, piece)) for piece in units.pieces]
     found: list[Segment] = []
     for first, stop in pairwise([0, *cuts, len(chat)]):
@@ -98,3 +101,8 @@ def without_negation(units: Units, request_scores: np.ndarray) -> Units:
     kept = (request_scores.argmax(axis=1) < BEGIN_NEGATION).tolist()
     offsets, pieces = [*compress(units.offsets, kept)], [*compress(units.pieces, kept)]
     return units._replace(offsets=offsets, pieces=pieces)
+
+
+def negating_phrases(words: Sequence[str], negation_words: Collection[str]) -> set[str]:
+    """Each negating word with the three after it, which mostly tell what is negated."""
+    return {" ".join(words[at : at + 4]) for at, word in enumerate(words) if word in negation_words}

@@ -70,6 +70,9 @@ class Augmenter:
             ]
             for name in seen
         }
+        for surface, value in dictionary.synonyms.get("", {}).items():
+            for name in (name for name in seen if surface.strip() and value in seen[name]):
+                self._listed[name].append(surface)
         # Where values are capitalised and few of them repeat, users will bring many other names.
         self._name_shares = {
             name: sum(map(str.istitle, values)) / values.total() for name, values in seen.items()

@@ -1,12 +1,13 @@
 """Changes to the tagger's log probabilities, where the text shows what the tagger cannot know."""
 
+import math
 from collections.abc import Collection, Iterable, Mapping
 
 import numpy as np
 
 from framevec.runtime.slots.bio import OUTSIDE, begin_tag
 from framevec.runtime.slots.gazetteer import Match
-from framevec.runtime.slots.scorer import IMPOSSIBLE, Scorer
+from framevec.runtime.slots.scorer import IMPOSSIBLE, MARGIN, Scorer
 from framevec.runtime.units import EMOJI, Units
 
 
@@ -25,12 +26,13 @@ def constrained(
             allowed[at] = [*map(begin_tag, labels)]
             if at + 1 < len(scores):
                 allowed.setdefault(at + 1, [OUTSIDE, *range(1, scores.shape[1], 2)])
-    junctions = _junctions(matches, scorer.labels_by_name, scorer.priors.lists)
-    if not (allowed or junctions):
+    edges = _list_edges(matches, scorer.labels_by_name, scorer.priors.lists)
+    if not (allowed or edges):
         return scores
     scores = scores.copy()
-    for at, tag in junctions:
-        scores[at, tag : tag + 2] = np.logaddexp(*scores[at, tag : tag + 2]) - np.log(2)
+    for at, tag, begins in edges:
+        either = np.logaddexp(*scores[at, tag : tag + 2])
+        scores[at, tag : tag + 2] = either + np.log([begins, 1 - begins])
     for at, tags in allowed.items():
         kept = scores[at, tags]
         scores[at] = IMPOSSIBLE
@@ -38,15 +40,18 @@ def constrained(
     return scores
 
 
-def _junctions(
+def _list_edges(
     matches: Iterable[Match], labels: Mapping[str, list[int]], lists: Collection[int]
-) -> list[tuple[int, int]]:
-    """Where one known value of a repeating slot follows another: the unit, and the begin tag."""
+) -> list[tuple[int, int, float]]:
+    """In known values of a repeating slot: a unit, its begin tag, and that tag's share of B and I.
+
+    Where one such value follows another, both are as likely. Inside one, no other begins.
+    """
     stops = {(name, stop) for name, _, stop in matches} if lists else ()
     return [
-        (first, begin_tag(label))
-        for name, first, _ in matches
-        if (name, first) in stops
+        (at, begin_tag(label), 0.5 if at == first else math.exp(-MARGIN))
+        for name, first, stop in (matches if lists else ())
         for label in labels.get(name, ())
         if label in lists
+        for at in range(first + ((name, first) not in stops), stop)
     ]
