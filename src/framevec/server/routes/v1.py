@@ -10,6 +10,7 @@ from fastapi import APIRouter
 from framevec.data import DataError, Frame, Slot
 from framevec.runtime.context import Context
 from framevec.runtime.results import Hit, Ranked
+from framevec.runtime.routing.stored import has_router
 from framevec.runtime.search.candidates import frame_of
 from framevec.server.schemas import requests, responses
 from framevec.server.schemas.requests import within_limit
@@ -45,6 +46,21 @@ async def parse(body: requests.ParseRequest, service: AppService) -> Json:
 
     parses = await service.workers.map(encoded, texts, size)
     return Json(with_list({}, "parses", parses) if body.text is None else parses[0])
+
+
+@router.post("/v1/route", response_model=responses.Route | responses.Routes)
+async def route(body: requests.RouteRequest, service: AppService) -> Json:
+    """Give the tool calls for one text, or for many, or the reason to leave it to the LLM."""
+    texts = (body.texts or []) if body.text is None else [body.text]
+    model = service.model.current.model
+    if not has_router(model.pipeline.files):
+        raise DataError("This model knows no tools. Serve one that was trained on tool calls.")
+
+    def encoded(text: str) -> bytes:
+        return dumps(model.route(text, now=body.now, threshold=body.threshold).to_json())
+
+    routes = await service.workers.map(encoded, texts, size_of(*texts))
+    return Json(with_list({}, "routes", routes) if body.text is None else routes[0])
 
 
 @router.post("/v1/search", response_model=responses.Hits)

@@ -73,6 +73,16 @@ class ParseRequest(StrictRequest):
     one_of = "text", "texts"
 
 
+class RouteRequest(StrictRequest):
+    model_config = _example(text="weather in KL tomorrow")
+
+    text: Text | None = None
+    texts: Texts | None = Field(None, description="Many, instead of `text`.")
+    now: Text | None = Field(None, description="What `tomorrow` counts from, in ISO 8601.")
+    threshold: float | None = Field(None, ge=0, le=1, description="In place of the trained one.")
+    one_of = "text", "texts"
+
+
 class Query(StrictRequest):
     text: Text | None = None
     frame: Text | None = Field(None, description="A frame sentence, instead of `text`.")

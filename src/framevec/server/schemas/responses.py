@@ -8,10 +8,13 @@ from typing import Any, Literal
 from pydantic import BaseModel, create_model
 
 from framevec.runtime import results
+from framevec.runtime.routing import route
 from framevec.server.schemas.derive import TypedValue, schema_of
 
 Parse = schema_of(results.Parse)
 Parses = create_model("Parses", parses=(schema_of(list[results.Parse]), ...))
+Route = schema_of(route.Route)
+Routes = create_model("Routes", routes=(schema_of(list[route.Route]), ...))
 Hits = create_model("Hits", hits=(schema_of(list[results.Hit | results.LogHit]), ...))
 Ranking = create_model("Ranking", text=(str, ...), ranking=(schema_of(list[results.Ranked]), ...))
 
