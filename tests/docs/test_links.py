@@ -7,8 +7,6 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
-UNWRITTEN = ["Frame confidence", "Untidy messages", "Typed values", "Context", "Tool routing"]
-UNWRITTEN += ["The downstream test"]
 
 
 def prose(page):
@@ -22,7 +20,6 @@ def links(page):
 def anchors(page):
     """As GitHub makes them."""
     headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
-    headings += UNWRITTEN * (page.name == "benchmarks.md")
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 

@@ -5,23 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from framevec.data import DataError, Dataset, Notice, Source
+from framevec.data.typed_values import DUCKLING_DIMENSIONS
 from framevec.formats.collector import Collector
 from framevec.formats.document import YAML_SUFFIXES, Document
 from framevec.formats.syntax import yaml as yaml_syntax
 from framevec.formats.syntax.record import Record
 from framevec.formats.syntax.yaml import texts
-
-DUCKLING_DIMENSIONS = (
-    "number",
-    "ordinal",
-    "amount-of-money",
-    "time",
-    "duration",
-    "email",
-    "url",
-    "phone-number",
-)
-"""Those that a model finds with no labels."""
 
 _KEY = re.compile(r"^(?:pipeline|intents|entities|slots) *:", re.M)
 _DEFAULT_INTENTS = {"back", "nlu_fallback", "out_of_scope", "restart", "session_start"}
