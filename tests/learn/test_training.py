@@ -146,9 +146,8 @@ def test_variants_keep_offsets_and_near_misses_differ(trips):
 
 def test_blank_spans_and_blank_listed_values_are_never_swapped_in(example):
     examples = [example("to[ ](city)[Rome](city)", "go")]
-    augmenter = Augmenter(
-        examples, Dictionary(lookups={"city": [""]}), Random(0), Hyperparameters()
-    )
+    settings = Hyperparameters(typo_share=0, lower_case_share=0)
+    augmenter = Augmenter(examples, Dictionary(lookups={"city": [""]}), Random(0), settings)
     assert {augmenter.vary(examples[0]).frame for _ in range(30)} == {examples[0].frame}
 
 

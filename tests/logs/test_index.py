@@ -81,7 +81,7 @@ def test_each_request_of_a_line_is_kept(bot, write, tmp_path, monkeypatch):
 def test_repeats_are_read_once(bot, lines, write, tmp_path, monkeypatch):
     monkeypatch.setattr(executors, "BATCH_TEXTS", 7)
     read, analyze_many = [], bot.pipeline.analyze_many
-    spy = lambda texts: read.extend(texts) or analyze_many(texts)  # noqa: E731
+    spy = lambda texts, context: read.extend(texts) or analyze_many(texts, context)  # noqa: E731
     monkeypatch.setattr(bot.pipeline, "analyze_many", spy)
     framevec.index(bot, write("log.txt", lines[:5] * 4 + lines[:9]), tmp_path / "index")
     assert read == lines[:9]

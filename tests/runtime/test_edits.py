@@ -165,6 +165,10 @@ def test_intents_and_slots_are_renamed_and_merged(bot):
 
 def test_the_threshold_moves_no_slot(bot):
     texts = [f"{example.text} with Prague" for example in bot.examples[::5]]
-    before = [parse.slots for parse in bot.parse_many(texts)]
+
+    def slots():
+        return [[each.slots for each in parse.requests] for parse in bot.parse_many(texts)]
+
+    before = slots()
     bot.threshold = 0.99
-    assert [parse.slots for parse in bot.parse_many(texts)] == before
+    assert slots() == before

@@ -23,7 +23,12 @@ class Analysis:
     slots: tuple[Span, ...]
     frame_confidence: float
     is_familiar: bool
-    """Whether it is near enough to an intent that is not itself a name for out of scope."""
+    """Whether it is near enough to an intent that is not itself a name for out of scope.
+
+    This goes by the threshold of training, so moving that changes no request and no slot.
+    """
+    is_accepted: bool
+    """The same by the present threshold."""
     negated: bool = False
     certainty: float = 1.0
     """A factor of `frame_confidence`: that this is one request, and is or is not negated."""
@@ -34,4 +39,4 @@ class Analysis:
 
     @property
     def in_scope(self) -> bool:
-        return self.is_familiar and not self.negated
+        return self.is_accepted and not self.negated

@@ -48,7 +48,9 @@ class Analyzer:
             dictionary.types if config.finds_spans else {}, labels, config.language
         )
         self.preprocess = Preprocessor(encoder.tokenizer, self.gazetteer, counts)
-        self._short_answer = ShortAnswers(intents, counts, self.types)
+        trained = config.trained_threshold
+        self.threshold = intents.calibration.threshold if trained is None else trained
+        self._short_answer = ShortAnswers(intents, self.threshold, counts, self.types)
         self._merge_compounds = Compounds(counts.split_kinds, self.gazetteer.is_value, counts.words)
         self._bars_emoji = "emoji" not in counts.split_kinds
         self._negations = counts.negations
@@ -81,8 +83,9 @@ class Analyzer:
         lattice = Lattice(self.scorer, scores, matches, context.expected)
         posterior = Posterior(lattice, intent)
         has_negation, certainty = negation_and_certainty(unmerged, self.config.negation_words)
-        is_familiar = self._is_familiar(intent, intent_scores)
-        negated = has_negation and is_familiar and not self._is_meant_by_negation(intent, unmerged)
+        is_familiar, is_accepted = self._scope(intent, intent_scores)
+        negated = has_negation and (is_familiar or is_accepted)
+        negated = negated and not self._is_meant_by_negation(intent, unmerged)
         of_slots = math.exp(posterior.log_probability(posterior.best))
         slots = self.spans(units, posterior.best, posterior.marginals())
         if self._unlabelled:
@@ -96,6 +99,7 @@ class Analyzer:
             slots=slots,
             frame_confidence=intent_scores.probabilities.item(best) * of_slots * certainty,
             is_familiar=is_familiar,
+            is_accepted=is_accepted,
             negated=negated,
             certainty=certainty,
             posterior=posterior,
@@ -162,9 +166,10 @@ class Analyzer:
         )
         return outermost((*slots, *found))
 
-    def _is_familiar(self, intent: str | None, scores: IntentScores) -> bool:
-        is_near = scores.familiarity >= self.intents.calibration.threshold
-        return is_near and intent not in self._refused
+    def _scope(self, intent: str | None, scores: IntentScores) -> tuple[bool, bool]:
+        """`Analysis.is_familiar` and `Analysis.is_accepted`."""
+        familiarity = -math.inf if intent in self._refused else scores.familiarity
+        return familiarity >= self.threshold, familiarity >= self.intents.calibration.threshold
 
     def added_example(self, units: Units) -> Example | None:
         """The network never trained on an added example, so its labels are taken as given."""
@@ -194,6 +199,7 @@ class Analyzer:
         scores[range(len(tags)), tags] = 0
         probabilities = intent_scores.probabilities
         intent = self.intents.names[probabilities.argmax()] if tags else None
+        is_familiar, is_accepted = self._scope(intent, intent_scores) if tags else (False, False)
         return Analysis(
             encoding=encoding,
             context=context,
@@ -202,6 +208,7 @@ class Analyzer:
             intent=intent,
             slots=tuple(replace(span, confidence=confidence) for span in slots),
             frame_confidence=float(probabilities.max()) * confidence,
-            is_familiar=bool(tags) and self._is_familiar(intent, intent_scores),
+            is_familiar=is_familiar,
+            is_accepted=is_accepted,
             certainty=confidence,
         )

@@ -32,8 +32,11 @@ class Answer(NamedTuple):
 
 
 class ShortAnswers:
-    def __init__(self, intents: Intents, counts: Counts, types: SlotTypes) -> None:
+    def __init__(
+        self, intents: Intents, threshold: float, counts: Counts, types: SlotTypes
+    ) -> None:
         self._intents, self._counts, self._types = intents, counts, types
+        self._sure = (1 + threshold) / 2
 
     def __call__(self, analysis: Analysis, posterior: Posterior) -> Answer | None:
         """How to read the text as a short answer, or None if the usual reading stands."""
@@ -48,8 +51,7 @@ class ShortAnswers:
         if tagging == posterior.best and analysis.is_familiar:
             return None
         # "Goodbye" stays a goodbye, though it is also the title of a song.
-        halfway = (1 + self._intents.calibration.threshold) / 2
-        is_sure = analysis.is_familiar and analysis.intent_scores.familiarity > halfway
+        is_sure = analysis.is_familiar and analysis.intent_scores.familiarity > self._sure
         if is_sure and not posterior.best and analysis.intent is not None:
             return None
         probabilities = self._intent_probabilities(analysis, tagging)

@@ -34,8 +34,7 @@ def analyze_requests(analyzer: Analyzer, encoding: Encoding, whole: Analysis) ->
             return whole
         return analyzer.interpret(analyzer.encoder(units.part(first, stop)), whole.context)
 
-    threshold = analyzer.intents.calibration.threshold
-    clear = threshold + CLEAR * (1 - threshold)
+    clear = analyzer.threshold + CLEAR * (1 - analyzer.threshold)
     opening = proposed[0].first
     parts = [read(opening, proposed[0].stop)]
     for segment in proposed[1:]:
@@ -53,7 +52,8 @@ def analyze_requests(analyzer: Analyzer, encoding: Encoding, whole: Analysis) ->
     if len(joined) > 1 and whole.is_familiar and intents.issubset([*joined, whole.intent]):
         return whole
     parts = [part for part in parts if part.intent not in chat_intents or not part.is_familiar]
-    if not parts or (whole.is_familiar and whole.intent not in chat_intents and not intents):
+    is_request = whole.is_familiar and whole.intent not in chat_intents
+    if not parts or (not intents and (is_request or len(parts) > 1)):
         return whole
     main = next((part for part in parts if part.in_scope), parts[0])
     return replace(main, requests=parts) if len(parts) > 1 else main
@@ -65,14 +65,13 @@ def _are_two(one: Analysis, other: Analysis, both: Analysis, at: Segment, clear:
     familiarities = [part.intent_scores.familiarity for part in pair]
     if min(len(part.encoding.units.offsets) for part in pair) < 2:
         return False
+    is_likely, are_familiar = at.begins > LIKELY_BEGINS, one.is_familiar and other.is_familiar
     if one.negated != other.negated:
-        return at.begins > LIKELY_BEGINS and one.is_familiar and other.is_familiar
+        return is_likely and are_familiar
     if one.intent == other.intent:  # Then a slot that both fill is what tells them apart.
         is_repeated = {span.label for span in one.slots} & {span.label for span in other.slots}
-        return bool(is_repeated) and at.begins > LIKELY_BEGINS and min(familiarities) > clear
-    if at.is_joined and at.begins > SURELY_BEGINS:
-        return all(p.intent_scores.familiarity > clear or not p.is_familiar for p in pair)
+        return bool(is_repeated) and is_likely and are_familiar
     reads_better = sum(familiarities) / 2 > both.intent_scores.familiarity
-    return (
-        reads_better and min(familiarities) > clear and (at.is_joined or at.begins > LIKELY_BEGINS)
-    )
+    if at.begins > SURELY_BEGINS:
+        return at.is_joined or (reads_better and are_familiar)
+    return reads_better and min(familiarities) > clear and (at.is_joined or is_likely)
