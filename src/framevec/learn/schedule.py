@@ -10,8 +10,8 @@ from framevec.data import Example
 from framevec.learn.recipes.base import PaperRecipe, Recipe
 
 SMALL_BATCH = 16
-MIN_SEEN = 1000
-"""Even a quick training takes this many examples to learn roles, negation and chat."""
+MIN_SEEN, MIN_SEEN_WITH_SLOTS = 1000, 1800
+"""Even a quick training takes this many examples to learn negation and chat, or also roles."""
 BATCH_CHARACTERS = 16_000
 """A batch closes early at this size, which bounds memory whatever the texts' length."""
 CALIBRATION_POINT = 0.6
@@ -40,7 +40,8 @@ class Schedule:
         wanted = 10 * distinct + 6 * values if values else 6 * distinct
         # Tiny data gets more passes than that, and large data fewer: down to two.
         most = max(92_000 + distinct, 2 * distinct)
-        seen: float = max(min(wanted, most), 1800 if values else MIN_SEEN)
+        least = MIN_SEEN_WITH_SLOTS if values else MIN_SEEN
+        seen: float = max(min(wanted, most), least)
         adversarial_share = 0.0
         if isinstance(recipe, PaperRecipe) or not recipe.text_reader.encoder.pretrained:
             seen = max(2 * seen, 8000)
@@ -49,7 +50,7 @@ class Schedule:
         else:
             adversarial_share = ADVERSARIAL_SHARE if values else 1.0
             seen = min(seen, most / effort)
-        seen = max(effort * seen, MIN_SEEN) if epochs is None else epochs * len(examples)
+        seen = max(effort * seen, least) if epochs is None else epochs * len(examples)
         return cls(max(math.ceil(seen / batch_size), 2), batch_size, adversarial_share)
 
 
