@@ -11,6 +11,9 @@ import benchmarks  # noqa: F401  It switches off the telemetry of libraries and 
 import framevec
 from framevec.cli.app import main
 
+# Two workers share the cores, and a training on one thread gives the same model on any number.
+os.environ["OMP_NUM_THREADS"] = "1"
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
