@@ -30,6 +30,7 @@ def test_try_shows_each_request_with_its_negation_and_typed_values(server, page)
 
     page.get_by_label("Utterance").fill("Boston")
     page.get_by_label("As the answer").select_option("city:from")
+    expect(page.locator(".request mark")).to_have_text(["Boston"])
     expect(page.locator(".request mark")).to_have_attribute("data-label", "city:from")
 
 
