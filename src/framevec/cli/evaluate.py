@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.text import Text
 
 import framevec
 from framevec._util.outputs import check_output
@@ -25,7 +24,15 @@ from framevec.cli.options import (
     TextReader,
     read_data,
 )
-from framevec.cli.output import out, plain, print_json, print_table, progress_bars, warn
+from framevec.cli.output import (
+    out,
+    plain,
+    print_json,
+    print_mistake,
+    print_table,
+    progress_bars,
+    warn,
+)
 from framevec.cli.route import show_routing
 from framevec.data import DataError
 from framevec.data.logged_calls import has_calls
@@ -180,18 +187,12 @@ def _show_scores(title: str, scores: Mapping[str, Scores]) -> None:
 
 
 def _show_outcomes(title: str, outcomes: Sequence[Outcome]) -> None:
-    """Frames are too long for the columns of a terminal, so each utterance takes three lines."""
     if outcomes:
         out.print(f"\n{title}", style="bold")
     for outcome in outcomes:
         example = outcome.example
-        lines = Text.assemble(
-            (f" {plain(example.text)}  ", "cyan"),
-            (plain(example.source or ""), "dim"),
-            f"\n   expected {plain(example.frame)}",
-            f"\n   found    {plain(outcome.answer)}  {outcome.parse.confidence:.3f}",
-        )
-        out.print(lines, soft_wrap=True)
+        expected, found = f"expected {example.frame}", f"found    {outcome.answer}"
+        print_mistake(example.text, example.source, expected, found, outcome.parse.confidence)
 
 
 def _section(title: str, columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:

@@ -29,6 +29,17 @@ def plain(text: object) -> str:
     return _CONTROL.sub(lambda found: repr(found[0])[1:-1], str(text))
 
 
+def print_mistake(text: str, source: object, expected: str, found: str, confidence: float) -> None:
+    """Frames and calls are too long for a terminal's columns, so a mistake takes three lines."""
+    lines = Text.assemble(
+        (f" {plain(text)}  ", "cyan"),
+        (plain(source or ""), "dim"),
+        f"\n   {plain(expected)}",
+        f"\n   {plain(found)}  {confidence:.3f}",
+    )
+    out.print(lines, soft_wrap=True)
+
+
 def print_json(record: dict[str, Any]) -> None:
     """Print a record as one line of JSON."""
     out.file.write(json.dumps(record, ensure_ascii=False) + "\n")

@@ -12,7 +12,7 @@ from rich.text import Text
 
 import framevec
 from framevec.cli.options import AsJson, Input, ModelPath, TextColumn
-from framevec.cli.output import BAD_INPUT, out, plain, print_json, print_table
+from framevec.cli.output import BAD_INPUT, out, plain, print_json, print_mistake, print_table
 from framevec.cli.rendering import show_fault
 from framevec.data import DataError
 from framevec.data.calls import Turn
@@ -117,13 +117,9 @@ def show_routing(evaluation: RouteEvaluation, listed: int, as_json: bool) -> Non
     if errors := evaluation.errors:
         out.print(f"\nWrong answers: {len(errors):,}", style="bold")
     for turn, answer in errors[:listed]:
-        lines = Text.assemble(
-            (f" {plain(turn.text)}  ", "cyan"),
-            (plain(turn.source or ""), "dim"),
-            f"\n   logged   {plain(', '.join(map(str, turn.calls)) or 'no call')}",
-            f"\n   answered {plain(', '.join(map(str, answer.calls)))}  {answer.confidence:.3f}",
-        )
-        out.print(lines, soft_wrap=True)
+        logged = f"logged   {', '.join(map(str, turn.calls)) or 'no call'}"
+        answered = f"answered {', '.join(map(str, answer.calls))}"
+        print_mistake(turn.text, turn.source, logged, answered, answer.confidence)
 
 
 def show_coverage(coverages: Sequence[Coverage]) -> None:
