@@ -1,3 +1,4 @@
+from ._util.parallel import set_threads
 from ._version import __version__
 from .data import (
     DataError,
@@ -118,6 +119,7 @@ __all__ = [
     "rename",
     "rerank_transcripts",
     "resolve",
+    "set_threads",
     "suggest",
     "to_dataframe",
     "train",

@@ -80,9 +80,9 @@ def test_each_request_of_a_line_is_kept(bot, write, tmp_path, monkeypatch):
 
 def test_repeats_are_read_once(bot, lines, write, tmp_path, monkeypatch):
     monkeypatch.setattr(executors, "BATCH_TEXTS", 7)
-    read, analyze_many = [], bot.pipeline.analyze_many
-    spy = lambda texts, context: read.extend(texts) or analyze_many(texts, context)  # noqa: E731
-    monkeypatch.setattr(bot.pipeline, "analyze_many", spy)
+    read, each = [], bot.pipeline.map
+    spy = lambda how, texts, *rest: read.extend(texts) or each(how, texts, *rest)  # noqa: E731
+    monkeypatch.setattr(bot.pipeline, "map", spy)
     framevec.index(bot, write("log.txt", lines[:5] * 4 + lines[:9]), tmp_path / "index")
     assert read == lines[:9]
     assert [e.times for e in framevec.open_index(tmp_path / "index", bot)] == [5] * 5 + [1] * 4

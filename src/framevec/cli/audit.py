@@ -22,6 +22,7 @@ from framevec.cli.options import (
     Seed,
     TextColumn,
     TextReader,
+    Threads,
     read_data,
 )
 from framevec.cli.output import print_json, print_table, progress_bars, tell, warn
@@ -54,6 +55,7 @@ def audit(
     language: Language = None,
     as_json: AsJson = False,
     force: Force = False,
+    threads: Threads = None,
 ) -> None:
     """List likely wrong labels, conflicts, repeats, overlaps and leaks."""
     from framevec.tasks.auditing.decisions import Decisions
@@ -98,6 +100,7 @@ def suggest(
     language: Language = None,
     as_json: AsJson = False,
     force: Force = False,
+    threads: Threads = None,
 ) -> None:
     """Pre-label logs in the order that teaches most, and propose the intents that are missing."""
     from framevec.formats.logs.opening import read_logs

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import framevec
-from framevec.cli.options import Effort, Force, ModelPath, Seed, TextColumn
+from framevec.cli.options import Effort, Force, ModelPath, Seed, TextColumn, Threads
 from framevec.cli.output import progress_bars, tell
 
 
@@ -22,6 +22,7 @@ def compact(
     effort: Effort = "normal",
     text_column: TextColumn = None,
     force: Force = False,
+    threads: Threads = None,
 ) -> None:
     """Distil a model into a much smaller one, for parsing and indexing in bulk."""
     from framevec.formats.logs.opening import read_logs

@@ -9,7 +9,7 @@ import typer
 
 import framevec
 from framevec.cli import rendering
-from framevec.cli.options import Force
+from framevec.cli.options import Force, Threads
 from framevec.cli.output import out, progress_bars, tell
 from framevec.data import Example, Frame
 
@@ -32,6 +32,7 @@ def demo(
         Path | None, typer.Option("--output", "-o", metavar="MODEL", help="Keep the model here.")
     ] = None,
     force: Force = False,
+    threads: Threads = None,
 ) -> None:
     """Train a small travel bot, and show what it can do."""
     from framevec.runtime.storage import model_folder

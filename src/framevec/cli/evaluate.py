@@ -22,6 +22,7 @@ from framevec.cli.options import (
     Seed,
     TextColumn,
     TextReader,
+    Threads,
     read_data,
 )
 from framevec.cli.output import (
@@ -83,6 +84,7 @@ def evaluate(
     language: Language = None,
     as_json: AsJson = False,
     force: Force = False,
+    threads: Threads = None,
 ) -> None:
     """Score a model on labelled data, or cross-validate on the data alone."""
     from framevec.tasks.comparison import Difference, changes_since, compare

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import framevec
-from framevec.cli.options import AsJson, Device, ModelPath, RayAddress, TextColumn
+from framevec.cli.options import AsJson, Device, ModelPath, RayAddress, TextColumn, Threads
 from framevec.cli.output import print_json, progress_bars, results_only, tell
 
 
@@ -23,6 +23,7 @@ def index(
     ray: RayAddress = None,
     device: Device = "cpu",
     as_json: AsJson = False,
+    threads: Threads = None,
 ) -> None:
     """Make logs searchable. Run it again to go on after a stop, or to add lines."""
     model = framevec.load(model_path, "cpu" if ray else device)

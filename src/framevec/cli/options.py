@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from framevec._util.parallel import set_threads
 from framevec.cli.output import warn, warn_of
 from framevec.data import Dataset
 from framevec.learn import config
@@ -62,6 +63,15 @@ Now = Annotated[
     typer.Option(
         metavar="TIME",
         help="When it was said, in ISO 8601: 2027-01-04T09:00. By default, the local time.",
+    ),
+]
+Threads = Annotated[
+    int | None,
+    typer.Option(
+        metavar="N",
+        min=1,
+        callback=lambda count: count and set_threads(count),
+        help="How many cores to use. By default, all that the machine or container allows.",
     ),
 ]
 Force = Annotated[

@@ -20,6 +20,7 @@ from framevec.cli.options import (
     Now,
     RayAddress,
     TextColumn,
+    Threads,
 )
 from framevec.cli.output import (
     BAD_INPUT,
@@ -71,6 +72,7 @@ def parse(
     device: Device = "cpu",
     as_json: AsJson = False,
     force: Force = False,
+    threads: Threads = None,
 ) -> None:
     """Find the intent and slots of each text, or of each row of a log."""
     from framevec.runtime.explanation import Explained, Extras

@@ -17,6 +17,7 @@ from framevec.cli.options import (
     Language,
     ModelPath,
     TextColumn,
+    Threads,
     read_data,
 )
 from framevec.cli.output import progress_bars, tell
@@ -51,6 +52,7 @@ def serve(
     text_column: TextColumn = None,
     language: Language = None,
     device: Device = "cpu",
+    threads: Threads = None,
 ) -> None:
     """Answer Rasa's NLU API and framevec's own, with a page to try, search, map and review."""
     require_extra("serve", "fastapi", "prometheus_client", "uvicorn")
@@ -82,6 +84,7 @@ def map_(
     text_column: TextColumn = None,
     language: Language = None,
     force: Force = False,
+    threads: Threads = None,
 ) -> None:
     """Save the map of a model's examples as one HTML file."""
     from framevec.server.map_file import write_map

@@ -18,6 +18,7 @@ from framevec.cli.options import (
     Seed,
     TextColumn,
     TextReader,
+    Threads,
     read_data,
 )
 from framevec.cli.output import progress_bars, tell
@@ -67,6 +68,7 @@ def train(
     text_column: TextColumn = None,
     intent_column: IntentColumn = None,
     language: Language = None,
+    threads: Threads = None,
 ) -> None:
     """Learn a parser and its vector space from labelled data."""
     from framevec.runtime.edits import additions

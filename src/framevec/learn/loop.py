@@ -11,6 +11,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from framevec._util.parallel import usable_cores
 from framevec._util.progress import Progress
 from framevec.data import ModelError
 
@@ -35,10 +36,10 @@ def mixed_precision(network: nn.Module) -> torch.autocast:
 
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
-    """Make torch repeat itself, and leave the caller's random state and settings as they were."""
+    """Make torch repeat itself, on the usable cores. The caller's state and settings are kept."""
     strict = torch.are_deterministic_algorithms_enabled()
     on_gpu = best_device().type != "cpu"
-    with torch.random.fork_rng():
+    with torch.random.fork_rng(), using_threads(min(torch.get_num_threads(), usable_cores())):
         torch.manual_seed(seed)
         if on_gpu and not strict:
             torch.use_deterministic_algorithms(True, warn_only=True)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import tokenizers
 
-from framevec._util.parallel import in_chunks
+from framevec._util.parallel import CHUNK, in_chunks
 from framevec.runtime.config import ModelConfig
 from framevec.runtime.network import Network
 from framevec.runtime.storage import ModelFiles
@@ -46,7 +46,7 @@ class TextEncoder:
     """The tokenizer and the ONNX graph that a model stores under one name."""
 
     def __init__(self, files: ModelFiles, name: str, device: str = "cpu") -> None:
-        self.device = device
+        self.device, self.batch_size = device, CHUNK
         self.tokenizer = open_tokenizer(files, name)
         self._finds_requests = name == "text" and ModelConfig.open(files).finds_requests
         self._network = Network(files, name, device)
@@ -56,7 +56,7 @@ class TextEncoder:
             units, list(in_chunks(self._network.read, self.tokenizer.windows(units)))
         )
 
-    def many(self, texts: Iterable[Units]) -> Iterator[Encoding]:
+    def many(self, texts: Iterable[Units], threads: int | None = None) -> Iterator[Encoding]:
         """Encode a stream in order. Other threads run the network, and this one all Python code."""
         waiting: deque[tuple[Units, int]] = deque()
 
@@ -66,7 +66,7 @@ class TextEncoder:
                 waiting.append((units, len(windows)))
                 yield from windows
 
-        outputs = in_chunks(self._network.read, all_windows())
+        outputs = in_chunks(self._network.read, all_windows(), threads, self.batch_size)
         for first in outputs:
             units, count = waiting.popleft()
             yield self._joined(units, [first, *islice(outputs, count - 1)])

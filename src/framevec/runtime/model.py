@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from operator import length_hint
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,9 @@ from framevec.data import DataError, Dataset, Example, Frame, Label, ModelError,
 from framevec.data.renaming import Renaming
 from framevec.formats.in_memory import Data, Texts, as_dataset, texts_of
 from framevec.runtime import edits
-from framevec.runtime.context import Lookups, Names
-from framevec.runtime.encoder import TextEncoder
+from framevec.runtime.context import NO_CONTEXT, Lookups, Names
 from framevec.runtime.network import Device, check_device
-from framevec.runtime.pipeline import Pipeline
+from framevec.runtime.pipeline import Pipeline, Result
 from framevec.runtime.ranking import likeliest_frames, scored_frames
 from framevec.runtime.results import Hit, Parse, Ranked
 from framevec.runtime.routing.route import Route
@@ -39,13 +39,9 @@ def load(path: str | Path, device: Device = "cpu") -> Model:
 
 def _open(files: ModelFiles, path: str | Path, device: str) -> Pipeline:
     try:
-        return Pipeline(files, TextEncoder(files, "text", device))
+        return Pipeline.open(files, device)
     except Exception as error:  # onnxruntime and tokenizers have no narrower class in common.
         raise ModelError(f"Cannot open {path}: {error!r}. Copy it again, or train anew.") from error
-
-
-def _received(files: dict[str, bytes], device: str) -> Model:
-    return Model(_open(ModelFiles(files), "a model from another process", device))
 
 
 class Model:
@@ -65,7 +61,7 @@ class Model:
         return f"<Model of {len(self.intents)} intents and {len(self.slots)} slots>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _received, (dict(self.pipeline.files), self.pipeline.encoder.device)
+        return Model, (self.pipeline,)
 
     @property
     def intents(self) -> list[str]:
@@ -140,7 +136,8 @@ class Model:
         """Parse a stream or a table's texts on every core. Each result is what `parse` gives."""
         pipeline = self.pipeline
         context = pipeline.context(now=now, expect=expect, lookups=lookups, intents=intents)
-        return map(pipeline.parse_of, pipeline.analyze_many(texts_of(texts), context))
+        parses = pipeline.map(Pipeline.parse_of, texts_of(texts), context, length_hint(texts))
+        return _until_error(parses)
 
     def route(
         self, text: str, *, now: datetime | str | None = None, threshold: float | None = None
@@ -166,11 +163,9 @@ class Model:
         if isinstance(items, str | Frame):
             return pipeline.encode(items)
         items = list(items)
-        read = pipeline.analyze_many(_checked(i) for i in items if not isinstance(i, Frame))
-        vectors = [
-            pipeline.encode(item) if isinstance(item, Frame) else pipeline.vector(next(read))
-            for item in items
-        ]
+        texts = [_checked(item) for item in items if not isinstance(item, Frame)]
+        read = _until_error(pipeline.map(Pipeline.vector, texts, NO_CONTEXT, len(texts)))
+        vectors = [pipeline.encode(i) if isinstance(i, Frame) else next(read) for i in items]
         return np.stack(vectors) if vectors else pipeline.examples.vectors[:0]
 
     def decode(self, vector: np.ndarray) -> Frame:
@@ -252,6 +247,13 @@ class Model:
         with self._editing:
             self.pipeline = edit(self.pipeline)
             self._edits.append(edit)
+
+
+def _until_error(results: Iterable[Result | DataError]) -> Iterator[Result]:
+    for result in results:
+        if isinstance(result, DataError):
+            raise result
+        yield result
 
 
 def _checked(text: str) -> str:

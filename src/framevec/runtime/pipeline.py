@@ -3,15 +3,17 @@
 A pipeline never changes. An edit makes a new one, so no thread sees half of an edit.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import starmap, tee
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from framevec._util.errors import unknown_name
+from framevec._util.parallel import in_chunks
+from framevec._util.processes import Processes
 from framevec.data import DataError, Dictionary, Example, Frame, Slot
 from framevec.runtime import values
 from framevec.runtime.analysis import Analysis
@@ -39,13 +41,19 @@ from framevec.runtime.splitter import analyze_requests
 from framevec.runtime.storage import ModelFiles
 
 RANKING_LENGTH = 10
+MANY_TEXTS = 5000
+"""A job that is known to be this large starts its processes at once."""
 
 AnySlot = TypeVar("AnySlot", bound=Slot)
+Result = TypeVar("Result")
+Describe = Callable[["Pipeline", Analysis], Result]
+"""Turns the analysis of one text into a job's result for it."""
 
 
 class Pipeline:
     def __init__(self, files: ModelFiles, encoder: TextEncoder) -> None:
         self.files, self.encoder = files, encoder
+        self._processes = Processes()
         self.config = ModelConfig.open(files)
         self.labels = list(dict.fromkeys(self.config.labels))
         self.label_ids = {label: at for at, label in enumerate(self.labels)}
@@ -57,6 +65,13 @@ class Pipeline:
             encoder, self.config, self.intents, self.dictionary, Counts.open(files), self.added
         )
         self.gazetteer = self.analyzer.gazetteer
+
+    @classmethod
+    def open(cls, files: ModelFiles, device: str = "cpu") -> "Pipeline":
+        return cls(files, TextEncoder(files, "text", device))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Pipeline.open, (self.files, self.encoder.device)
 
     @cached_property
     def examples(self) -> ExampleStore:
@@ -119,6 +134,34 @@ class Pipeline:
         ahead, behind = tee(messages)
         encodings = self.encoder.many(starmap(self.analyzer.preprocess, ahead))
         return (self._analyze(each, next(behind)[1]) for each in encodings)
+
+    def run(self, work: Callable[..., Result], *arguments: object) -> Result:
+        """`work(self, *arguments)`. Where many threads call this, processes take it over."""
+        if self.encoder.device != "cpu":
+            return work(self, *arguments)
+        return self._processes.run(work, self, *arguments)
+
+    def map(
+        self, describe: Describe[Result], texts: Iterable[str], context: Context, count: int = 0
+    ) -> Generator[Result | DataError, None, None]:
+        """Each text's result or error, in order and on every core. `count` is their number."""
+        if count >= MANY_TEXTS and self.encoder.device == "cpu":
+            self._processes.start(self)
+        work = partial(self.run, Pipeline.describe_all, describe, context)
+        yield from in_chunks(work, texts, size=2 * self.encoder.batch_size)
+
+    def describe_all(
+        self, describe: Describe[Result], context: Context, texts: list[str]
+    ) -> list[Result | DataError]:
+        """`map` on this thread. Each step takes all the texts, which keeps its code in cache."""
+        try:
+            units = [self.analyzer.preprocess(text, context) for text in texts]
+            encodings = [*self.encoder.many(units, threads=1)]
+            return [describe(self, self._analyze(each, context)) for each in encodings]
+        except DataError as error:
+            if len(texts) == 1:
+                return [error]
+            return [self.describe_all(describe, context, [text])[0] for text in texts]
 
     def analyze_whole(self, texts: Iterable[str]) -> Iterator[Analysis]:
         """`analyze_many`, where each text is one request, as an example's labels take it to be."""

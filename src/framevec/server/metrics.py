@@ -8,7 +8,6 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from framevec.runtime.results import Parse
 from framevec.server.reload.model import ModelReloader
 from framevec.server.workers import Workers
 
@@ -35,9 +34,9 @@ class Metrics(Collector):
         ProcessCollector(registry=registry)
         registry.register(self)
 
-    def count(self, parse: Parse) -> None:
+    def count(self, in_scope: bool) -> None:
         """Count a parse by whether it is in scope."""
-        self._parses.labels(str(parse.in_scope).lower()).inc()
+        self._parses.labels(str(in_scope).lower()).inc()
 
     def collect(self) -> Iterator[Metric]:
         model, open_texts = self._model, self._workers.open_texts

@@ -5,8 +5,9 @@ from fastapi.responses import PlainTextResponse
 
 from framevec._version import __version__
 from framevec.data import DataError
+from framevec.server import answers
 from framevec.server.access import RASA_PARSE
-from framevec.server.rasa import duckling_entities, reply_to, reply_to_payload
+from framevec.server.rasa import reply_to_payload
 from framevec.server.schemas import requests, responses
 from framevec.server.serialization import Json
 from framevec.server.service import AppService
@@ -29,10 +30,9 @@ async def parse_as_rasa(
         return Json(reply)
 
     def respond() -> Json:
-        parse = model.parse(message.text)
-        service.metrics.count(parse)
-        duckling = duckling_entities(model.pipeline, message.text)
-        return Json(reply_to(parse, model.threshold, duckling))
+        answer, in_scope = model.pipeline.run(answers.parse_as_rasa, message.text)
+        service.metrics.count(in_scope)
+        return Json(answer)
 
     return await service.workers.run(respond, size_of(message.text))
 

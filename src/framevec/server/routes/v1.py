@@ -1,10 +1,8 @@
 """framevec's own API."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 
-import numpy as np
-import pydantic_core
 from fastapi import APIRouter
 
 from framevec.data import DataError, Frame, Slot
@@ -12,13 +10,13 @@ from framevec.runtime.context import Context
 from framevec.runtime.results import Hit, Ranked
 from framevec.runtime.routing.stored import has_router
 from framevec.runtime.search.candidates import frame_of
+from framevec.server import answers
 from framevec.server.schemas import requests, responses
 from framevec.server.schemas.requests import within_limit
-from framevec.server.serialization import Json, dumps, with_list
+from framevec.server.serialization import Json, with_list
 from framevec.server.service import AppService
 from framevec.server.workers import size_of
 
-_FLOAT32_PLACES = 8
 _NAMES_PER_CHARACTER = 10
 """Roughly how many names of `lookups` cost as much as one character of a text."""
 
@@ -40,9 +38,9 @@ async def parse(body: requests.ParseRequest, service: AppService) -> Json:
         )
 
     def encoded(text: str) -> bytes:
-        parsed = pipeline.parse(text, context())
-        service.metrics.count(parsed)
-        return dumps(parsed.to_json())
+        answer, in_scope = pipeline.run(answers.parse, text, context())
+        service.metrics.count(in_scope)
+        return answer
 
     parses = await service.workers.map(encoded, texts, size)
     return Json(with_list({}, "parses", parses) if body.text is None else parses[0])
@@ -57,7 +55,7 @@ async def route(body: requests.RouteRequest, service: AppService) -> Json:
         raise DataError("This model knows no tools. Serve one that was trained on tool calls.")
 
     def encoded(text: str) -> bytes:
-        return dumps(model.route(text, now=body.now, threshold=body.threshold).to_json())
+        return model.pipeline.run(answers.route, text, body.now, body.threshold)
 
     routes = await service.workers.map(encoded, texts, size_of(*texts))
     return Json(with_list({}, "routes", routes) if body.text is None else routes[0])
@@ -103,13 +101,8 @@ async def encode(body: requests.EncodeRequest, service: AppService) -> Json:
     sentences, size = body.frames or [], size_of(*body.texts or body.frames or [])
     frames = await service.workers.run(lambda: within_limit(map(Frame.parse, sentences)), size)
 
-    def encoded(item: str | Frame) -> bytes:
-        numbers = model.encode(item).astype(np.float64).round(_FLOAT32_PLACES).tolist()
-        # Python's own encoder takes longer over these numbers than a compact model does.
-        return pydantic_core.to_json(numbers)
-
     items: list[str | Frame] = [*(body.texts or []), *frames]
-    vectors = await service.workers.map(encoded, items, size)
+    vectors = await service.workers.map(partial(model.pipeline.run, answers.encode), items, size)
     return Json(with_list({"model_id": model_id}, "vectors", vectors))
 
 

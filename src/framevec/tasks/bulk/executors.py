@@ -1,22 +1,18 @@
 """Where the texts of a bulk job are analysed: on this machine's cores, or on a Ray cluster."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from typing import Protocol, TypeVar
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from typing import Protocol
 
 from framevec.data import DataError
 from framevec.formats.logs.rows import Row
-from framevec.runtime.analysis import Analysis
 from framevec.runtime.context import NO_CONTEXT, Context
-from framevec.runtime.pipeline import Pipeline
+from framevec.runtime.pipeline import Describe, Pipeline, Result
 from framevec.runtime.units import MAX_CHARACTERS
 
 BATCH_TEXTS = 8192
 BATCH_CHARACTERS_A_TEXT = 1000
 """A batch of long texts is cut short, to bound memory."""
 
-Result = TypeVar("Result")
-Describe = Callable[[Pipeline, Analysis], Result]
-"""Turns the analysis of one text into a job's result for it."""
 Results = Generator[Result, None, None]
 """Close it, so that after an error its threads are not left to the garbage collector."""
 
@@ -33,31 +29,13 @@ class Executor(Protocol):
 
 
 class LocalExecutor:
-    """An `Executor` with a thread for each core."""
+    """An `Executor` on this machine's cores."""
 
     def __init__(self, pipeline: Pipeline, context: Context = NO_CONTEXT) -> None:
         self._pipeline, self._context, self.batch_size = pipeline, context, BATCH_TEXTS
 
     def map(self, describe: Describe[Result], texts: Sequence[str]) -> Results[Result | DataError]:
-        done = 0
-        while done < len(texts):
-            try:
-                for analysis in self._pipeline.analyze_many(texts[done:], self._context):
-                    yield describe(self._pipeline, analysis)
-                    done += 1
-            except DataError:  # Texts are read ahead, so the error may be a later one's.
-                yield describe_one(self._pipeline, self._context, describe, texts[done])
-                done += 1
-
-
-def describe_one(
-    pipeline: Pipeline, context: Context, describe: Describe[Result], text: str
-) -> Result | DataError:
-    """One text's result, or the `DataError` that it raised."""
-    try:
-        return describe(pipeline, pipeline.analyze(text, context))
-    except DataError as error:
-        return error
+        return self._pipeline.map(describe, texts, self._context, len(texts))
 
 
 def batches_of(rows: Iterable[Row], size: int) -> Iterator[list[Row]]:

@@ -23,16 +23,10 @@ from framevec.runtime.context import Context, Lookups, Names
 from framevec.runtime.explanation import Explained, Extras
 from framevec.runtime.model import Model
 from framevec.runtime.network import Device
-from framevec.runtime.pipeline import Pipeline
+from framevec.runtime.pipeline import Describe, Pipeline, Result
 from framevec.runtime.results import Parse
 from framevec.tasks.bulk.backend import executor_of
-from framevec.tasks.bulk.executors import (
-    Describe,
-    Executor,
-    Result,
-    Results,
-    batches_of,
-)
+from framevec.tasks.bulk.executors import Executor, Results, batches_of
 
 TABLE_COLUMNS = (
     *("intent", "confidence", "in_scope", "frame", "slots"),

@@ -21,11 +21,10 @@ import ray.data
 from framevec._version import __version__
 from framevec.data import DataError, FramevecError
 from framevec.runtime.context import Context
-from framevec.runtime.encoder import TextEncoder
 from framevec.runtime.network import check_device
-from framevec.runtime.pipeline import Pipeline
+from framevec.runtime.pipeline import Describe, Pipeline, Result
 from framevec.runtime.storage import ModelFiles
-from framevec.tasks.bulk.executors import Describe, Result, Results, describe_one
+from framevec.tasks.bulk.executors import Results
 
 TASK_TEXTS = 1024
 BATCH_TASKS_A_CORE = 16
@@ -106,7 +105,7 @@ def _connect(address: str) -> None:
 
 def _run_task(model: Any, device: str, describe: Describe[Any], row: Any) -> dict[str, bytes]:
     (pipeline, context), texts = _opened(model, device), pickle.loads(row["pickled"])
-    return {"pickled": pickle.dumps([describe_one(pipeline, context, describe, t) for t in texts])}
+    return {"pickled": pickle.dumps(pipeline.describe_all(describe, context, texts))}
 
 
 @lru_cache(maxsize=1)
@@ -114,5 +113,4 @@ def _opened(model: Any, device: str) -> tuple[Pipeline, Context]:
     wanted, files, context = ray.get(model)
     if wanted != __version__:
         raise FramevecError(f"A node has framevec {__version__}. Install {wanted} on each one.")
-    files = ModelFiles(files)
-    return Pipeline(files, TextEncoder(files, "text", device)), context
+    return Pipeline.open(ModelFiles(files), device), context

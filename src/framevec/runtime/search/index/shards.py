@@ -17,6 +17,7 @@ import numpy as np
 
 from framevec._util.errors import require_extra
 from framevec._util.files import replacing
+from framevec._util.parallel import usable_cores
 from framevec._util.progress import Progress
 from framevec.data import FramevecError
 from framevec.runtime.search.index.store import Store, pieces_of
@@ -111,7 +112,7 @@ def _threads(most: int) -> Iterator[None]:
     import faiss
 
     usual = faiss.omp_get_max_threads()
-    faiss.omp_set_num_threads(min(most, usual))
+    faiss.omp_set_num_threads(min(most, usual, usable_cores()))
     try:
         yield
     finally:
