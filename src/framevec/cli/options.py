@@ -54,7 +54,7 @@ IntentColumn = Annotated[
     str | None, typer.Option(help="The column that holds the intent: its name or its number.")
 ]
 Language = Annotated[str | None, typer.Option(help="Keep one language, such as en or pt-BR.")]
-Device = Annotated[Literal["cpu", "cuda"], typer.Option(help="cuda needs onnxruntime-gpu.")]
+Device = Annotated[Literal["cpu", "cuda"], typer.Option(help="cuda needs the extra `gpu`.")]
 RayAddress = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Read the texts on this Ray cluster.")
 ]

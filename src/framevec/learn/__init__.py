@@ -1,1 +1,1 @@
-"""Readers, recipes, the training loop and the export. Only this package imports torch."""
+"""Readers, recipes, the training loop and the export."""

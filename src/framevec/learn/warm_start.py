@@ -75,7 +75,7 @@ def _check(earlier: Pipeline, saved: SavedWeights, options: Options) -> None:
         "it has the paper's recipe": not config.finds_spans,
         "it is compact. Go on from the model that it was made of": reader == "compact",
         f"it has the frame reader {config.frame_reader}": config.frame_reader != "bound",
-        f"its text reader is {reader}, and only BERT and RoBERTa can be": not saved.is_bert,
+        f"its text reader is {reader}, and only BERT and RoBERTa can be": not saved.graph.is_bert,
     }
     for obstacle in filter(obstacles.get, obstacles):
         raise ModelError(f"Cannot go on from this model: {obstacle}. Train without --from.")

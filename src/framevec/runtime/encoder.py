@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import tokenizers
 
-from framevec._util.parallel import CHUNK, in_chunks
+from framevec._util.parallel import in_chunks
 from framevec.runtime.config import ModelConfig
 from framevec.runtime.network import Network
 from framevec.runtime.storage import ModelFiles
@@ -43,18 +43,23 @@ def open_tokenizer(files: ModelFiles, name: str) -> Tokenizer:
 
 
 class TextEncoder:
-    """The tokenizer and the ONNX graph that a model stores under one name."""
+    """The tokenizer and the network that a model stores under one name."""
 
     def __init__(self, files: ModelFiles, name: str, device: str = "cpu") -> None:
-        self.device, self.batch_size = device, CHUNK
+        self.device = device
         self.tokenizer = open_tokenizer(files, name)
         self._finds_requests = name == "text" and ModelConfig.open(files).finds_requests
-        self._network = Network(files, name, device)
+        if device == "cpu":
+            network = Network(files, name)
+            self._read, self.batch_size = network.read, network.batch_size
+        else:
+            from framevec.runtime.gpu.network import TorchNetwork
+
+            on_gpu = TorchNetwork(files, device)
+            self._read, self.batch_size = on_gpu.read, on_gpu.batch_size
 
     def __call__(self, units: Units) -> Encoding:
-        return self._joined(
-            units, list(in_chunks(self._network.read, self.tokenizer.windows(units)))
-        )
+        return self._joined(units, list(in_chunks(self._read, self.tokenizer.windows(units))))
 
     def many(self, texts: Iterable[Units], threads: int | None = None) -> Iterator[Encoding]:
         """Encode a stream in order. Other threads run the network, and this one all Python code."""
@@ -66,7 +71,7 @@ class TextEncoder:
                 waiting.append((units, len(windows)))
                 yield from windows
 
-        outputs = in_chunks(self._network.read, all_windows(), threads, self.batch_size)
+        outputs = in_chunks(self._read, all_windows(), threads, self.batch_size)
         for first in outputs:
             units, count = waiting.popleft()
             yield self._joined(units, [first, *islice(outputs, count - 1)])

@@ -40,6 +40,8 @@ def load(path: str | Path, device: Device = "cpu") -> Model:
 def _open(files: ModelFiles, path: str | Path, device: str) -> Pipeline:
     try:
         return Pipeline.open(files, device)
+    except ModelError:
+        raise
     except Exception as error:  # onnxruntime and tokenizers have no narrower class in common.
         raise ModelError(f"Cannot open {path}: {error!r}. Copy it again, or train anew.") from error
 

@@ -1,38 +1,42 @@
 """The one place that runs ONNX graphs."""
 
 from collections.abc import Sequence
-from itertools import accumulate
-from typing import Literal
+from itertools import accumulate, pairwise
+from typing import Literal, get_args
 
 import numpy as np
 
-from framevec._util.errors import ModelError, unknown_name
+from framevec._util.errors import ModelError, require_extra, unknown_name
 from framevec._util.onnx import onnxruntime
+from framevec._util.parallel import CHUNK
 from framevec.runtime.storage import ModelFiles
 from framevec.runtime.tokenizer import Window
 
 Device = Literal["cpu", "cuda"]
 
-_PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
-
 
 def check_device(device: str) -> None:
-    """Raise unless this onnxruntime can run on the device, "cpu" or "cuda"."""
-    if device not in _PROVIDERS:
-        raise unknown_name("device", device, _PROVIDERS)
-    if _PROVIDERS[device] not in onnxruntime.get_available_providers():
-        raise ModelError(
-            f"This onnxruntime cannot use {device}. Install onnxruntime-gpu in its place."
-        )
+    """Raise unless this machine can run a model on the device, "cpu" or "cuda"."""
+    if device not in get_args(Device):
+        raise unknown_name("device", device, get_args(Device))
+    if device == "cuda":
+        require_extra("gpu", "torch", "onnx")
+        import torch
+
+        if not torch.cuda.is_available():
+            raise ModelError(
+                f"torch {torch.__version__} finds no CUDA GPU. Install a build of torch for CUDA, "
+                "or leave out --device."
+            )
 
 
-def open_graph(graph: bytes, device: str = "cpu") -> onnxruntime.InferenceSession:
+def open_graph(graph: bytes) -> onnxruntime.InferenceSession:
     """A session for a serialised ONNX graph, which runs on the calling thread."""
     options = onnxruntime.SessionOptions()
     # One sentence is too little work to share. Bulk input gets a sentence for each core.
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
-    return onnxruntime.InferenceSession(graph, options, providers=[_PROVIDERS[device]])
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
 class Network:
@@ -42,10 +46,12 @@ class Network:
     so in a batch an answer would depend on its neighbours.
     """
 
-    def __init__(self, files: ModelFiles, name: str, device: str = "cpu") -> None:
+    batch_size = CHUNK
+
+    def __init__(self, files: ModelFiles, name: str) -> None:
         self._table = files.array(f"{name}-embeddings")
         self._scales = files.array(f"{name}-scales")
-        self._session = open_graph(files[f"{name}.onnx"], device)
+        self._session = open_graph(files[f"{name}.onnx"])
         self._inputs = [given.name for given in self._session.get_inputs()]
 
     def __call__(self, rows: list[list[int]], **others: np.ndarray) -> list[np.ndarray]:
@@ -58,14 +64,20 @@ class Network:
         """Each window's outputs. The graph loops over them, so the GIL is released only once."""
         if "embedded_sizes" not in self._inputs:  # Format 1 has no such loop.
             return [self([window.ids], units=window.units) for window in windows]
-        sizes = [window.units.shape[1] for window in windows]
-        vectors, *tag_scores = self(
+        outputs = self(
             [[token for window in windows for token in window.ids]],
             embedded_sizes=np.array([len(window.ids) for window in windows], np.int64),
             units=np.concatenate([window.units for window in windows], axis=1),
-            units_sizes=np.array(sizes, np.int64),
+            units_sizes=np.array([window.size for window in windows], np.int64),
         )
-        return [
-            [vectors[at : at + 1], *(scores[stop - sizes[at] : stop] for scores in tag_scores)]
-            for at, stop in enumerate(accumulate(sizes))
-        ]
+        return by_window(outputs, windows)
+
+
+def by_window(outputs: list[np.ndarray], windows: Sequence[Window]) -> list[list[np.ndarray]]:
+    """From a vector for each window and scores for all the units, each window's own."""
+    vectors, *tag_scores = outputs
+    edges = pairwise(accumulate([window.size for window in windows], initial=0))
+    return [
+        [vectors[at : at + 1], *[scores[first:stop] for scores in tag_scores]]
+        for at, (first, stop) in enumerate(edges)
+    ]

@@ -18,6 +18,8 @@ WINDOW = 256
 CHARACTER_BUCKETS = 1021
 PLACES = 3
 """A unit has a token of its own, is the first to share one, or is a later one."""
+SHARED_TOKEN_GAIN = 3.0
+"""Of a tagger's vectors for places and characters. They start at zero, and must catch up."""
 
 # A capital inside a sentence marks a name, and an uncased encoder cannot see it.
 _INNER_CAPITAL = regex.compile(r"(?<=[\w,] )\p{Lu}\p{Ll}")
@@ -32,6 +34,11 @@ class Window(NamedTuple):
 
     `PLACES` is added to the place of a word that is capitalised inside a sentence.
     """
+
+    @property
+    def size(self) -> int:
+        """The number of its units."""
+        return self.units.shape[1]
 
 
 class Tokenizer:

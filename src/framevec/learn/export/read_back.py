@@ -2,56 +2,32 @@
 
 from collections.abc import Sequence
 
-import onnx
 import torch
-from onnx import numpy_helper
 from torch import Tensor
 
 from framevec.learn.networks.encoder import Encoder
 from framevec.learn.networks.joint import Tagger
 from framevec.runtime.encoder import open_tokenizer
+from framevec.runtime.gpu.saved_graph import SavedGraph
 from framevec.runtime.storage import ModelFiles
 
 SAME_TABLE = 0.9
 """Training leaves the token embeddings as they are, and `--adapt` moves them but little."""
-_QUANTIZED = {"QAttention": "project.weight", "MatMulInteger": "weight"}
-"""By operator, the name of its matrix within the module that it was traced from."""
 
 
 class SavedWeights:
-    """The tensors in a model's ONNX graph, under their names in torch. The graph is not run."""
+    """A saved model's weights, for a network that goes on training from them."""
 
     def __init__(self, files: ModelFiles) -> None:
-        self._files = files
-        graph = onnx.load_from_string(files["text.onnx"]).graph
-        bodies = [each.g for node in graph.node for each in node.attribute if each.HasField("g")]
-        self._tensors = {
-            _plain(tensor.name): torch.tensor(numpy_helper.to_array(tensor))
-            for tensor in graph.initializer
-            if tensor.data_location != onnx.TensorProto.EXTERNAL
-        }
-        self._matrices: dict[str, str] = {}
-        for node in (node for each in (graph, *bodies) for node in each.node):
-            inputs = [*map(_plain, node.input)]
-            if node.op_type == "Identity" and inputs[0] in self._tensors:  # Equals are stored once.
-                self._tensors[_plain(node.output[0])] = self._tensors[inputs[0]]
-            elif node.op_type in _QUANTIZED:
-                module = _plain(node.name).split("/")[1:-1]
-                name = ".".join([*module, _QUANTIZED[node.op_type]])
-                self._matrices[name] = inputs[1].removesuffix("_quantized")
-
-    @property
-    def is_bert(self) -> bool:
-        """Whether the encoder is a `Bert`, the one kind whose weights can be read back."""
-        return "encoder.layers.0.project.weight" in self._matrices
+        self._files, self.graph = files, SavedGraph(files["text.onnx"])
 
     @torch.no_grad()
     def load_encoder(self, encoder: Encoder) -> None:
         """Overwrite an encoder's weights. Raises `ValueError` unless they began as these."""
         own = encoder.state_dict(prefix="encoder.")
         table = own.pop("encoder.embeddings.weight")
-        saved = {name: self._dequantized(stem) for name, stem in self._matrices.items()}
-        saved |= {name: self._tensors[name] for name in own if name in self._tensors}
+        saved = {name: _dequantized(*parts) for name, parts in self.graph.matrices.items()}
+        saved |= {name: self.graph.tensors[name] for name in own if name in self.graph.tensors}
         if {n: t.shape for n, t in saved.items()} != {n: t.shape for n, t in own.items()}:
             raise ValueError("its layers differ")
         for name, tensor in own.items():
@@ -76,7 +52,7 @@ class SavedWeights:
         """
 
         def saved(part: str) -> Tensor:
-            return self._tensors[f"{name}.{part}"]
+            return self.graph.tensors[f"{name}.{part}"]
 
         weights, bias = saved("weights") @ saved("traits"), saved("bias")
         tags = [tag for tag, columns in enumerate(sources) if columns]
@@ -88,17 +64,13 @@ class SavedWeights:
             rows = saved(f"{part}.weight")  # Up to 0.4.0, capitals had no places of their own.
             table.weight.copy_(rows[torch.arange(table.num_embeddings) % len(rows)])
 
-    def _dequantized(self, stem: str) -> Tensor:
-        """Each weight at a random place among those that round to its integer.
 
-        From the middle, the next export would round a short training's small changes away. This
-        dither makes that rounding unbiased, and an unchanged weight still gets its old integer.
-        """
-        steps = self._tensors[f"{stem}_quantized"].float() - self._tensors[f"{stem}_zero_point"]
-        sets_scale = steps.abs() == steps.abs().amax(dim=0)
-        dither = (torch.rand_like(steps) - 0.5) * ~sets_scale
-        return ((steps + dither) * self._tensors[f"{stem}_scale"]).T
+def _dequantized(steps: Tensor, scales: Tensor) -> Tensor:
+    """Each weight at a random place among those that round to its integer.
 
-
-def _plain(name: str) -> str:
-    return name.removeprefix("each/")
+    From the middle, the next export would round a short training's small changes away. This
+    dither makes that rounding unbiased, and an unchanged weight still gets its old integer.
+    """
+    sets_scale = steps.abs() == steps.abs().amax(dim=0)
+    dither = (torch.rand_like(steps) - 0.5) * ~sets_scale
+    return ((steps + dither) * scales).T

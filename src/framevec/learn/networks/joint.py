@@ -15,11 +15,8 @@ from framevec.learn.networks.encoder import Encoder
 from framevec.learn.networks.packing import Packing
 from framevec.runtime.encoder import Encoding
 from framevec.runtime.requests import REQUEST_LABELS
-from framevec.runtime.tokenizer import CHARACTER_BUCKETS, PLACES, Tokenizer
+from framevec.runtime.tokenizer import CHARACTER_BUCKETS, PLACES, SHARED_TOKEN_GAIN, Tokenizer
 from framevec.runtime.units import Units
-
-SHARED_TOKEN_GAIN = 3.0
-"""Lets vectors that start at zero catch up with pretrained states in a short training."""
 
 
 class Tokens(NamedTuple):
