@@ -129,7 +129,8 @@ def _sharpened(usual: Calibration, scores: np.ndarray, right: np.ndarray) -> Cal
     """The scale and width under which confidence best predicts being right."""
 
     def cost(factors: tuple[float, float]) -> float:
-        confidence = scaled(factors).probabilities(scores).max(axis=1).clip(1e-4, 1 - 1e-4)
+        probabilities = scaled(factors).probabilities(scores, scores.max(axis=1, keepdims=True))
+        confidence = probabilities.max(axis=1).clip(1e-4, 1 - 1e-4)
         surprise = -np.log(np.where(right, confidence, 1 - confidence)).sum()
         # With few mistakes to learn from, stay near the usual.
         return float(surprise + 2 * np.square(np.log(factors)).sum())

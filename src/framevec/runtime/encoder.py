@@ -59,7 +59,9 @@ class TextEncoder:
             self._read, self.batch_size = on_gpu.read, on_gpu.batch_size
 
     def __call__(self, units: Units) -> Encoding:
-        return self._joined(units, list(in_chunks(self._read, self.tokenizer.windows(units))))
+        windows = self.tokenizer.windows(units)
+        outputs = [*in_chunks(self._read, windows)] if windows[1:] else self._read(windows)
+        return self._joined(units, outputs)
 
     def many(self, texts: Iterable[Units], threads: int | None = None) -> Iterator[Encoding]:
         """Encode a stream in order. Other threads run the network, and this one all Python code."""

@@ -44,13 +44,11 @@ class Calibration:
     neighbour_weight: float
     """The share of an intent's score that comes from its nearest example, not its prototype."""
 
-    def probabilities(self, scores: np.ndarray) -> np.ndarray:
-        """From the intents' scores, along the last axis."""
-        scores = scores.astype(np.float64)
-        familiarity = scores.max(axis=-1, keepdims=True)
-        odds = np.exp(self.scale * (scores - familiarity))
+    def probabilities(self, scores: np.ndarray, familiarity: np.ndarray | float) -> np.ndarray:
+        """From the intents' scores along the last axis, and the best of them."""
+        odds = np.exp(self.scale * (scores.astype(np.float64) - familiarity))
         unfamiliarity = np.exp(np.minimum((self.threshold - familiarity) / self.width - 1, 50))
-        return odds / (odds.sum(axis=-1, keepdims=True) * (1 + unfamiliarity))
+        return odds / (np.add.reduce(odds, axis=-1, keepdims=True) * (1 + unfamiliarity))
 
 
 class IntentScores(NamedTuple):
@@ -142,7 +140,8 @@ class Intents:
         scores = self.scores(embedding)
         if allowed is not None:
             scores[[name not in allowed for name in self.names]] = -np.inf
-        return IntentScores(self.calibration.probabilities(scores), float(scores.max()))
+        familiarity = max(scores.tolist())
+        return IntentScores(self.calibration.probabilities(scores, familiarity), familiarity)
 
 
 def _disagreement(cosines: np.ndarray, agrees: np.ndarray) -> np.ndarray:

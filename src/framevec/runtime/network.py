@@ -57,7 +57,7 @@ class Network:
     def __call__(self, rows: list[list[int]], **others: np.ndarray) -> list[np.ndarray]:
         """The graph's outputs for rows of token ids, and any other inputs by name."""
         ids = np.array(rows)
-        others["embedded"] = self._table[ids] * self._scales[ids]
+        others["embedded"] = self._table.take(ids, axis=0) * self._scales.take(ids, axis=0)
         return self._session.run(None, {name: others[name] for name in self._inputs})
 
     def read(self, windows: Sequence[Window]) -> list[list[np.ndarray]]:

@@ -5,7 +5,6 @@ and a word that gives no token still has a place.
 """
 
 from bisect import bisect_left, bisect_right
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -74,10 +73,11 @@ class Tokenizer:
         shown = "".join(units.pieces).lstrip()
         encoding = self._encode(shown)
         ids, token_starts = encoding.ids, [start for start, _ in encoding.offsets]
-        ends = accumulate(map(len, units.pieces), initial=len(shown) - sum(map(len, units.pieces)))
-        next(ends)
-        starts = [end - len(piece.lstrip()) for piece, end in zip(units.pieces, ends, strict=True)]
-        tokens = [max(bisect_right(token_starts, start) - 1, 0) for start in starts]
+        starts, end = [], len(shown) - sum(map(len, units.pieces))
+        for piece in units.pieces:
+            end += len(piece)
+            starts.append(end - len(piece.lstrip()))
+        tokens = [(bisect_right(token_starts, start) or 1) - 1 for start in starts]
         described = _describe_units(shown, starts, tokens)
         if self.marks_capitals and not shown.islower() and not shown.istitle():
             capitals = {found.start() for found in _INNER_CAPITAL.finditer(shown)}

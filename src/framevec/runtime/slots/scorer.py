@@ -8,9 +8,10 @@ gives P(slots | intent, text).
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import pairwise
-from operator import itemgetter, mul
+from collections.abc import Collection, Mapping, Sequence
+from bisect import bisect
+from itertools import groupby
+from operator import attrgetter, itemgetter, mul
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,7 @@ MARGIN = 5.0
 IMPOSSIBLE = -4 * MARGIN
 """The log probability of what the model rules out, or has no name for."""
 _FLOAT32_EPSILON = 2.0**-23
+_SCORE, _STOP = itemgetter(0), attrgetter("stop")
 
 Tagging = tuple[TokenSpan, ...]
 """Spans that do not overlap, in order."""
@@ -86,25 +88,25 @@ class Lattice:
         """The tagger's log odds of the span against no span, and its next two terms."""
         if (terms := self._terms.get(span)) is None:
             label, first, stop = span
-            gain = self.scores.item(first, begin_tag(label)) - sum(self._outside[first:stop])
+            tag, score = begin_tag(label), self.scores.item
+            gain = score(first, tag) - sum(self._outside[first:stop])
             for at in range(first + 1, stop):
-                gain += self.scores.item(at, begin_tag(label) + 1)
+                gain += score(at, tag + 1)
             terms = self._terms[span] = gain, span in self.known, self.known.get(span, False)
         return terms
 
     def terms(self, tagging: Tagging, intent: str | None) -> Weights:
         """What each weight multiplies in the score of a tagging."""
-        priors = self.scorer.priors
-        gain, known, listed = map(sum, zip((0, 0, 0), *map(self.span_terms, tagging), strict=True))
-        return Weights(
-            tagger=self._all_outside + gain,
-            known=known,
-            listed=listed,
-            slot_set=priors.log_probability(intent, tuple(sorted([s.label for s in tagging]))),
-            adjacency=sum([self._is_new_pair(*pair) for pair in pairwise(tagging)]),
-            expected=len({s.label for s in tagging if s.label in self._expected}),
-            rest=0.0,
-        )
+        priors, gain, known, listed = self.scorer.priors, self._all_outside, 0.0, 0.0
+        labels, adjacency, before = [], 0, None
+        for span in tagging:
+            own = self.span_terms(span)
+            gain, known, listed = gain + own[0], known + own[1], listed + own[2]
+            adjacency += self._is_new_pair(before, span)
+            labels.append((before := span).label)
+        slot_set = priors.log_probability(intent, tuple(sorted(labels)))
+        expected = len({*labels}.intersection(self._expected)) if self._expected else 0
+        return Weights(gain, known, listed, slot_set, adjacency, expected, 0.0)
 
     def score(self, tagging: Tagging, intent: str | None) -> float:
         return sum(map(mul, self.scorer.weights, self.terms(tagging, intent)))
@@ -114,53 +116,56 @@ class Lattice:
         weights = self.scorer.weights
         # A hypothesis is its score, its last span, and the hypothesis that it extends.
         beam: list[tuple] = [(0.0, None, None)]
-        beams = [beam]  # Those that cover the units before each place.
-        ending: dict[int, list[TokenSpan]] = {}
-        for span in {*self._likely_spans(count, margin + MARGIN * bool(self._expected))}:
-            ending.setdefault(span.stop, []).append(span)
-        for stop in range(1, len(self.scores) + 1):
-            if stop in ending:
-                options = [*beam]
-                for span in ending[stop]:
-                    own = sum(map(mul, weights, self.span_terms(span)))
-                    own += weights.expected * (span.label in self._expected)
-                    for before in beams[span.first]:
-                        is_new = before[1] and self._is_new_pair(before[1], span)
-                        score = before[0] + own + (weights.adjacency if is_new else 0)
-                        options.append((score, span, before))
-                options.sort(key=itemgetter(0), reverse=True)
-                floor = options[0][0] - weights.tagger * margin
-                beam = [option for option in options[:count] if option[0] >= floor]
+        stops, beams = [0], [beam]  # Each beam covers the units before its stop.
+        spans = sorted(
+            {*self._likely_spans(count, margin + MARGIN * bool(self._expected))}, key=_STOP
+        )
+        for stop, ending in groupby(spans, _STOP):
+            options = [*beam]
+            for span in ending:
+                own = sum(map(mul, weights, self.span_terms(span)))
+                own += weights.expected * (span.label in self._expected)
+                for before in beams[bisect(stops, span.first) - 1]:
+                    penalty = weights.adjacency * self._is_new_pair(before[1], span)
+                    options.append((before[0] + own + penalty, span, before))
+            options.sort(key=_SCORE, reverse=True)
+            floor = options[0][0] - weights.tagger * margin
+            beam = [option for option in options[:count] if option[0] >= floor]
+            stops.append(stop)
             beams.append(beam)
         return [*map(_spans_of, beam)]
 
-    def _is_new_pair(self, one: TokenSpan, other: TokenSpan) -> bool:
-        touch = one.stop == other.first
-        return touch and (one.label, other.label) not in self.scorer.priors.adjacent
+    def _is_new_pair(self, one: TokenSpan | None, other: TokenSpan) -> bool:
+        if one is None or one.stop != other.first:
+            return False
+        return (one.label, other.label) not in self.scorer.priors.adjacent
 
-    def _likely_spans(self, count: int, margin: float) -> Iterable[TokenSpan]:
+    def _likely_spans(self, count: int, margin: float) -> list[TokenSpan]:
         """Those whose tags are among the best of their units, and plausible known values."""
-        scores = self.scores
-        floor = scores.max(axis=1, keepdims=True) - margin
+        scores, spans = self.scores, []
+        floor = np.maximum.reduce(scores, axis=1, keepdims=True) - margin
         if np.count_nonzero(likely := scores >= floor) > count * len(scores) / 2 < scores.size:
             likely &= scores >= np.sort(scores, axis=1)[:, -(count // 2 or 1), None]
         for span, is_listed in self.known.items():
-            opening = scores[span.first, begin_tag(span.label) : begin_tag(span.label) + 2]
-            if is_listed or max(opening.tolist()) >= floor.item(span.first) - margin / 2:
-                yield span
-        tags_at: list[list[int]] = [[] for _ in scores]
-        for at, tag in zip(*(axis.tolist() for axis in likely.nonzero()), strict=True):
-            tags_at[at].append(tag)
+            tag, first = begin_tag(span.label), span.first
+            opening = max(scores.item(first, tag), scores.item(first, tag + 1))
+            if is_listed or opening >= floor.item(first) - margin / 2:
+                spans.append(span)
+        tags_at: list[list[int]] = [[] for _ in range(len(scores) + 1)]
+        for place in likely.ravel().nonzero()[0].tolist():
+            tags_at[place // scores.shape[1]].append(place % scores.shape[1])
         firsts: dict[int, list[int]] = {}  # Where the open spans of each label began.
-        for at, tags in enumerate([*tags_at, [OUTSIDE]]):
-            for label, begun in firsts.items():
-                if tags != [begin_tag(label) + 1]:
-                    yield from (TokenSpan(label, first, at) for first in begun)
+        for at, tags in enumerate(tags_at):
             before, firsts = firsts, {}
-            for tag in filter(None, tags):
-                label = (tag - 1) // 2
-                begun = [at] if tag % 2 else before.get(label, [at])[:count]
-                firsts[label] = [*begun, *firsts.get(label, ())]
+            for label, begun in before.items():
+                if tags != [begin_tag(label) + 1]:
+                    spans += [TokenSpan(label, first, at) for first in begun]
+            for tag in tags:
+                if tag != OUTSIDE:
+                    label = (tag - 1) // 2
+                    begun = [at] if tag % 2 else before.get(label, [at])[:count]
+                    firsts[label] = begun + firsts[label] if label in firsts else begun
+        return spans
 
 
 def _spans_of(hypothesis: tuple) -> Tagging:
@@ -183,9 +188,10 @@ class Posterior:
         weights = lattice.scorer.weights
         scores = [sum(map(mul, weights, terms)) for terms in self.terms.values()]
         self.best: Tagging = [*self.terms][scores.index(max(scores))]
-        self.rest_terms = self.terms[self.best]._replace(tagger=math.log(self._missed), rest=1.0)
+        self.rest_terms = Weights(math.log(self._missed), *self.terms[self.best][1:-1], rest=1.0)
         scores.append(sum(map(mul, weights, self.rest_terms)) if lattice.scorer.labels else -np.inf)
-        total = float(np.logaddexp.reduce(scores))
+        top = max(scores)
+        total = top + math.log(sum([math.exp(score - top) for score in scores]))
         *found_logs, self._log_rest = [score - total for score in scores]
         self._logs = dict(zip(self.terms, found_logs, strict=True))
 
