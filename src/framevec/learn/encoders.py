@@ -5,9 +5,6 @@ from collections.abc import Sequence
 from random import Random
 
 import regex
-import tokenizers
-import torch
-from torch import nn
 
 from framevec._util.progress import Progress
 from framevec.data import Example
@@ -23,6 +20,7 @@ from framevec.learn.networks.encoder import Encoder
 from framevec.learn.networks.lstm import Lstm, learn_subwords
 from framevec.learn.networks.on_vectors import OnElmo, OnEncoder, on_static
 from framevec.learn.networks.pretrained import Checkpoint
+from framevec.learn.vocabulary import add_characters, drop_other_scripts, unknown_characters
 from framevec.words.settings import Settings
 from framevec.words.vectors import WordVectors
 
@@ -79,7 +77,12 @@ def text_encoder(name: str, texts: Sequence[str], options: Options, progress: Pr
     """The encoder for training on `texts`: on word vectors, adapted to logs, or as it comes."""
     if options.vectors:
         return _on_vectors(options.vectors, texts, options.freeze)
-    return _adapted(name, texts, options, progress) if options.adapt else open_encoder(name, texts)
+    if options.adapt:
+        return _adapted(name, texts, options, progress)
+    # Whoever asks for the multilingual encoder by name may want to parse other languages too.
+    return open_encoder(
+        name, texts, all_scripts=name != "multilingual" or bool(options.text_reader)
+    )
 
 
 def _on_vectors(name: str, texts: Sequence[str], freeze: bool) -> Encoder:
@@ -117,13 +120,15 @@ def _adapted(name: str, texts: Sequence[str], options: Options, progress: Progre
     return encoder
 
 
-def open_encoder(name: str, texts: Sequence[str]) -> Encoder:
+def open_encoder(name: str, texts: Sequence[str], all_scripts: bool = True) -> Encoder:
     """A new LSTM, or a pretrained encoder with a token for each character of the texts."""
     if name == "lstm":
         return Lstm(learn_subwords(texts))
     encoder = Checkpoint(name).encoder()
-    if missing := _unknown_characters(encoder.tokenizer, texts):
-        _extend_vocabulary(encoder, missing)
+    if not all_scripts:
+        drop_other_scripts(encoder, texts)
+    if missing := unknown_characters(encoder.tokenizer, texts):
+        add_characters(encoder, missing)
         letters = {character for character in missing if character.isalpha()}
         affected = sum(not letters.isdisjoint(text) for text in texts)
         if affected > len(texts) / 2 and name != "multilingual":
@@ -133,19 +138,3 @@ def open_encoder(name: str, texts: Sequence[str]) -> Encoder:
                 *(name, affected, len(texts)),
             )
     return encoder
-
-
-def _unknown_characters(tokenizer: tokenizers.Tokenizer, texts: Sequence[str]) -> list[str]:
-    unknown = {tokenizer.token_to_id("[UNK]"), tokenizer.token_to_id("<unk>")}
-    characters = sorted({*"".join(texts).encode(errors="replace").decode()})
-    return [c for c in characters if not unknown.isdisjoint(tokenizer.encode(c).ids)]
-
-
-def _extend_vocabulary(encoder: Encoder, characters: list[str]) -> None:
-    """Give each character a token and a vector of its own, so that 👍 is not read as 👎."""
-    encoder.tokenizer.add_tokens([tokenizers.AddedToken(c, normalized=False) for c in characters])
-    table = encoder.embeddings.weight.data
-    spread = table[:: len(table) // SAMPLE + 1].std()
-    lacking = max(encoder.tokenizer.get_vocab_size() - len(table), 0)
-    rows = torch.randn(lacking, table.shape[1]) * spread
-    encoder.embeddings = nn.Embedding.from_pretrained(torch.cat([table, rows]))

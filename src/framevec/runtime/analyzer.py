@@ -25,6 +25,7 @@ from framevec.runtime.slots.gazetteer import Gazetteer, Match, shown_by
 from framevec.runtime.slots.priors import SlotPriors
 from framevec.runtime.slots.scorer import IMPOSSIBLE, Lattice, Posterior, Scorer, Tagging
 from framevec.runtime.slots.types import SlotTypes
+from framevec.runtime.teacher import Teacher
 from framevec.runtime.units import Units
 
 
@@ -37,7 +38,9 @@ class Analyzer:
         dictionary: Dictionary,
         counts: Counts,
         added: Sequence[Example],
+        teacher: Teacher | None,
     ) -> None:
+        self._teacher = teacher
         self.encoder, self.config, self.intents = encoder, config, intents
         labels = list(dict.fromkeys(config.labels)) if config.finds_spans else []
         self._label_ids = {label: at for at, label in enumerate(labels)}
@@ -65,6 +68,12 @@ class Analyzer:
 
     def interpret(self, encoding: Encoding, context: Context = NO_CONTEXT) -> Analysis:
         """Read these units as one request: the likeliest intent, and its best tagging."""
+        analysis = self._interpret(encoding, context)
+        if self._teacher and self._teacher.is_needed(analysis):
+            return self._interpret(self._teacher.revised(encoding), context)
+        return analysis
+
+    def _interpret(self, encoding: Encoding, context: Context) -> Analysis:
         added = self.added_example(encoding.units)
         if added and (context.intents is None or added.intent in context.intents):
             certain = IntentScores(self.intents.certain_of(added.intent), 1.0)

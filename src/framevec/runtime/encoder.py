@@ -48,7 +48,7 @@ class TextEncoder:
     def __init__(self, files: ModelFiles, name: str, device: str = "cpu") -> None:
         self.device = device
         self.tokenizer = open_tokenizer(files, name)
-        self._finds_requests = name == "text" and ModelConfig.open(files).finds_requests
+        self._finds_requests = name != "frame" and ModelConfig.open(files).finds_requests
         if device == "cpu":
             network = Network(files, name)
             self._read, self.batch_size = network.read, network.batch_size

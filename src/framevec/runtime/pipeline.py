@@ -39,6 +39,7 @@ from framevec.runtime.search.learned_space import LearnedSpace
 from framevec.runtime.search.space import BoundSpace, Space
 from framevec.runtime.splitter import analyze_requests
 from framevec.runtime.storage import ModelFiles
+from framevec.runtime.teacher import Teacher
 
 RANKING_LENGTH = 10
 MANY_TEXTS = 5000
@@ -61,8 +62,9 @@ class Pipeline:
         self.intents = Intents.open(files)
         self.added = added_examples(files)
         self.dictionary = Dictionary(**files.record("dictionary"))
+        counts, teacher = Counts.open(files), Teacher.of(files)
         self.analyzer = Analyzer(
-            encoder, self.config, self.intents, self.dictionary, Counts.open(files), self.added
+            encoder, self.config, self.intents, self.dictionary, counts, self.added, teacher
         )
         self.gazetteer = self.analyzer.gazetteer
 

@@ -25,7 +25,7 @@ def compact(
     effort: Effort = "normal",
     progress: Progress = silent,
 ) -> Model:
-    """A much smaller and faster model that has learned to read as this one does.
+    """A faster model: a small network that learns from this one, and asks it when unsure.
 
     It learns from the model's examples, from variants of them, and from the texts in `logs`.
     """
@@ -39,9 +39,7 @@ def compact(
     from framevec.learn.recipes.distill import distil
 
     options = Options(seed=seed, effort=effort)
-    trained = distil(model.pipeline, _sample(texts_of(logs), Random(seed)), options, progress)
-    progress("Exporting", 0, 1)
-    small = trained.model()
+    small = distil(model.pipeline, _sample(texts_of(logs), Random(seed)), options, progress)
     if model.added != Dataset():
         small.add(model.added)  # Their labels hold as given, here as there.
     progress("Exporting", 1, 1)

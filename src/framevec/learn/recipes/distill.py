@@ -20,10 +20,13 @@ from framevec.learn.loop import seeded
 from framevec.learn.networks.student import Student, TranslatedTable
 from framevec.learn.recipes.default import DefaultRecipe, Reference, joint_reader
 from framevec.learn.schedule import Schedule
-from framevec.learn.trainer import Trained, run_schedule
+from framevec.learn.trainer import run_schedule
 from framevec.learn.training_set import TrainingSet
+from framevec.runtime.config import ModelConfig
 from framevec.runtime.encoder import open_tokenizer
+from framevec.runtime.model import Model
 from framevec.runtime.pipeline import Pipeline
+from framevec.runtime.teacher import TEACHER, Teacher
 
 BATCH = 64
 MIN_SEEN, PASSES, MAX_SEEN = 60_000, 50, 550_000
@@ -39,10 +42,14 @@ NEW_IN_VALUES, NEW_ELSEWHERE = 0.1, 0.03
 """The share of a made-up text's words that are drawn from the vocabulary."""
 
 
-def distil(teacher: Pipeline, logs: Sequence[str], options: Options, progress: Progress) -> Trained:
-    """Train a student on the teacher's examples, and on its parses of variants and of the logs."""
+def distil(teacher: Pipeline, logs: Sequence[str], options: Options, progress: Progress) -> Model:
+    """Train a student on the teacher's examples, and on its parses of variants and of the logs.
+
+    The model that results keeps the teacher's network too.
+    """
     random, settings = Random(options.seed), replace(options.hyperparameters, **STUDENT_SETTINGS)
     training_set = TrainingSet.of(list(teacher.examples), random)
+    training_set = replace(training_set, labels=sorted({*training_set.labels, *teacher.labels}))
     labelled = dict.fromkeys(example.text for example in training_set.examples)
     wanted = MIN_SEEN + PASSES * len(labelled) + 3 * len(set(logs))
     seen = EFFORTS[options.effort] * min(wanted, MAX_SEEN)
@@ -74,15 +81,25 @@ def distil(teacher: Pipeline, logs: Sequence[str], options: Options, progress: P
         table = teacher.files.array("text-embeddings") * teacher.files.array("text-scales")
         used = {token for text in labelled for token in tokenizer.ids(text)}
         student = Student(tokenizer.backend, TranslatedTable(torch.from_numpy(table), used))
-        reference = Reference(dict(zip(texts, _narrowed(embeddings, student.width), strict=True)))
+        axes = _main_axes(embeddings, student.width)
+        narrowed = functional.normalize(torch.from_numpy(embeddings) @ axes.T)
+        reference = Reference(dict(zip(texts, narrowed, strict=True)))
         reader = joint_reader(training_set, student, writer is not None)
         recipe = DefaultRecipe(training_set, reader, "bound", augmenter, writer, reference)
         description = asdict(replace(options, hyperparameters=settings))
         description |= {"text_reader": "compact", "frame_reader": "bound"}
         schedule = Schedule(round(seen / BATCH), BATCH)
-        return run_schedule(
+        trained = run_schedule(
             recipe, schedule, teacher.dictionary, description, random, progress, made_up
         )
+    progress("Exporting", 0, 1)
+    files = trained.model().pipeline.files
+    labels = [*map(training_set.labels.index, teacher.config.labels)]
+    Teacher.store(files, teacher.files, axes.numpy(), labels)
+    config = ModelConfig.open(files)
+    config.tokenizers[TEACHER] = teacher.config.tokenizers["text"]
+    config.store(files)
+    return Model(Pipeline.open(files))
 
 
 def _with_new_words(example: Example, words: Sequence[str], random: Random) -> str:
@@ -98,8 +115,8 @@ def _with_new_words(example: Example, words: Sequence[str], random: Random) -> s
     return " ".join(changed)
 
 
-def _narrowed(embeddings: np.ndarray, width: int) -> torch.Tensor:
-    """The embeddings along their `width` main axes, which nearly keeps their cosines."""
-    wide = functional.pad(torch.from_numpy(embeddings), (0, max(width - embeddings.shape[1], 0)))
-    axes = torch.linalg.eigh(wide.T @ wide).eigenvectors[:, -width:]
-    return functional.normalize(wide @ axes)
+def _main_axes(embeddings: np.ndarray, count: int) -> torch.Tensor:
+    """[count, width]: the principal axes, along which the embeddings nearly keep their cosines."""
+    width = embeddings.shape[1]
+    wide = functional.pad(torch.from_numpy(embeddings), (0, max(count - width, 0)))
+    return torch.linalg.eigh(wide.T @ wide).eigenvectors[:width, -count:].T

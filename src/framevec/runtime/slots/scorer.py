@@ -8,8 +8,8 @@ gives P(slots | intent, text).
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Mapping, Sequence
 from bisect import bisect
+from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter, itemgetter, mul
 from typing import NamedTuple
