@@ -11,7 +11,7 @@ import framevec
 from framevec.words import NgramModel, Use, WordVectors
 
 HERE = Path(__file__).parent
-MODELS = [f"format-{number}/{name}" for number in (1, 2) for name in ("model", "paper-model")]
+MODELS = [f"format-{number}/{name}" for number in (1, 2, 3) for name in ("model", "paper-model")]
 VECTORS = ["format-1/fasttext", "format-2/fasttext", "format-2/elmo"]
 
 
@@ -60,7 +60,7 @@ def test_a_released_model_is_edited_and_saved_without_loss(name, tmp_path):
     assert_parses_as_released(model, expected)
 
 
-@pytest.mark.parametrize("name", ["format-1/model", "format-2/model"])
+@pytest.mark.parametrize("name", MODELS[::2])
 def test_a_released_model_keeps_its_synonyms_and_lookups(name):
     dictionary = framevec.load(HERE / name).pipeline.dictionary
     assert list(dictionary.lookups["city"]) == ["Quito", "Accra", "Hanoi"]
