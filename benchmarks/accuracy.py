@@ -35,7 +35,7 @@ def measure(data: Path, name: str, effort: str, seed: int) -> dict[str, Any]:
     forms = [model, trained.model(int8=False)] if run_name(name, effort, seed) == name else [model]
     return {
         "scores": [scores.intent_accuracy, scores.slot_f1, scores.exact_match],
-        "calibration_error": scores.calibration_error,
+        "calibration_error": [scores.calibration_error, scores.frame_calibration_error],
         "seconds": elapsed,
         "megabytes": megabytes,
         "dev": [framevec.evaluate(form, dev).exact_match for form in forms],
@@ -60,7 +60,7 @@ def row(data: Path, name: str, effort: str, seeds: list[int]) -> list[str]:
         effort,
         percent(*map(mean, zip(*(run["scores"] for run in runs), strict=True))),
         percent(*(run["scores"][2] for run in runs)),
-        f"{mean(run['calibration_error'] for run in runs):.3f}",
+        " / ".join(f"{error:.3f}" for error in runs[0]["calibration_error"]),
         percent(*runs[0]["dev"]),
         f"{runs[0]['seconds']:.0f} s",
         f"{runs[0]['megabytes']:,.0f} MB",
@@ -73,7 +73,11 @@ def main() -> None:
     parser.add_argument("--efforts", nargs="+", default=[*SEEDS], choices=SEEDS)
     parser.add_argument("--seeds", nargs="+", type=int)
     options = parser.parse_args()
-    scores = ["Intent / slot F1 / exact match", "Exact match by seed", "Calibration error"]
+    scores = [
+        "Intent / slot F1 / exact match",
+        "Exact match by seed",
+        "Calibration errors",
+    ]
     print_table(
         ["Data", "Effort", *scores, "Dev exact match, int8 / float32", "Training", "Peak memory"],
         [

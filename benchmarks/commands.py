@@ -33,6 +33,7 @@ from benchmarks.common import (
     whole_process,
 )
 from benchmarks.logs import log_file
+from benchmarks.routing import logs
 from benchmarks.server import Server, running
 from framevec.server.limits import BATCH
 from framevec.tasks.auditing.findings import Finding, write_findings
@@ -57,6 +58,7 @@ open("elapsed", "w").write(str(elapsed))
 """
 MODEL = "model = framevec.load('model')"
 WARM = f"{MODEL}; model.search('warm')"
+ROUTER = "router = framevec.load('router'); router.route('warm')"
 VECTORS = "vectors = words.WordVectors.load('vectors')"
 Bodies = Callable[[list[str]], list[dict[str, Any]]]
 
@@ -99,6 +101,12 @@ CASES = [
     Case("inspect data.jsonl", "framevec.read('data.jsonl')"),
     Case("convert data.jsonl -o out.yml", "framevec.write(data, 'out.yml')", DATA),
     Case("train data.jsonl -o out", "framevec.train(data).save('out')", DATA, trains=True),
+    Case(
+        "train data.jsonl more.jsonl -o out --from model",
+        "framevec.train(data + framevec.read('more.jsonl'), start_from='model')",
+        DATA,
+        trains=True,
+    ),
     Case("compact model -o out-compact", "framevec.compact(model)", MODEL, trains=True),
     Case("audit data.jsonl", "framevec.audit(data)", DATA, trains=True),
     Case("parse model TEXT", "model.parse(text)", WARM, ("parse", one(text=TEXT))),
@@ -111,6 +119,13 @@ CASES = [
     bulk_parse("csv"),
     bulk_parse("parquet"),
     Case("(encode)", "model.encode(lines)", MODEL, ("encode", batched)),
+    Case("route router TEXT", "router.route(text)", ROUTER, ("route", one(text=TEXT))),
+    Case(
+        "route router --input log.txt --json",
+        "[*map(router.route, lines)]",
+        ROUTER,
+        ("route", batched),
+    ),
     Case("search model TEXT", "model.search(text)", WARM, ("search", one(text=TEXT))),
     Case(
         "search model FRAME --frame",
@@ -148,6 +163,10 @@ CASES = [
     Case("threshold edited 0.5", "model.threshold = 0.5; model.save('out')", MODEL),
     Case("review findings.jsonl ACCEPTED"),
     Case("fix --dry-run", "framevec.fix('framevec-decisions.jsonl', dry_run=True)"),
+    Case(
+        "rename INFORM TELL renamed.jsonl --model renamed --yes",
+        "framevec.rename('TELL', 'INFORM', 'renamed.jsonl', model='renamed')",
+    ),
     Case("words train corpus.txt -o vectors", "words.train('corpus.txt')"),
     Case("words lm corpus.txt -o lm", "words.train_ngrams('corpus.txt')"),
     Case("words score lm TEXT", "lm.score(text)", "lm = words.NgramModel.load('lm')"),
@@ -165,12 +184,16 @@ def prepare(data: Path, name: str, size: Size) -> dict[str, list[str]]:
     import pyarrow.csv
     import pyarrow.parquet
 
-    train, _, test = splits(data, "sim-r")
+    train, dev, test = splits(data, "sim-r")
     examples = divided(train, size.examples)[0]
     model = kept_model(f"commands-{name}", examples, epochs=size.epochs)
     model.save("model")
     model.save("edited")
+    model.save("renamed")
+    kept_model("routing-200", logs(data / "tool-calls", "train", 200)).save("router")
     framevec.write(examples, "data.jsonl")
+    framevec.write(examples, "renamed.jsonl")
+    framevec.write(divided(dev, size.examples // 20)[0], "more.jsonl")
     framevec.write(divided(test, size.examples // 5)[0], "test.jsonl")
     lines = Path(shutil.copy(log_file(data, size.log_lines), "log.txt")).read_text("utf-8")
     table = pyarrow.table({"id": range(size.log_lines), "text": lines.splitlines()})
@@ -200,15 +223,16 @@ def peak_megabytes(server: Server) -> float:
     return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
 
 
-def serving() -> Any:
-    index = ["--index", Path("index").absolute()] if Path("index").exists() else []
-    return running(sys.executable, "-m", "framevec", "serve", Path("model").absolute(), *index)
+def serving(model: str = "model") -> Any:
+    has_index = model == "model" and Path("index").exists()
+    index = ["--index", Path("index").absolute()] if has_index else []
+    return running(sys.executable, "-m", "framevec", "serve", Path(model).absolute(), *index)
 
 
 def over_http(route: str, bodies: Bodies) -> tuple[float, float]:
     """The time of the requests, after one to warm up, and the server's peak."""
     encoded = [*map(json.dumps, bodies(Path("log.txt").read_text("utf-8").splitlines()))]
-    with serving() as server, requests.Session() as client:
+    with serving("router" if route == "route" else "model") as server, requests.Session() as client:
 
         def post(body: str) -> None:
             headers = {"Content-Type": "application/json"}
@@ -233,7 +257,7 @@ def cell(figures: tuple[float, float] | None) -> str:
     if figures is None:
         return ""
     elapsed, megabytes = figures
-    shown = f"{1000 * elapsed:.3g} ms" if elapsed < 0.1 else f"{elapsed:.3g} s"
+    shown = f"{1000 * elapsed:.2g} ms" if elapsed < 0.09 else f"{elapsed:.{2 + (elapsed > 99)}g} s"
     return f"{shown}, {megabytes:,.0f} MB"
 
 
@@ -246,7 +270,7 @@ def columns(data: Path, name: str, cases: list[Case], trains: bool) -> Iterator[
                 figures = measured(case, stand_ins)
             else:
                 measure = (lambda case=case: measured(case, stand_ins)) if trains else None
-                figures = kept_result(f"commands-{name}-{case.command.split()[0]}", measure)
+                figures = kept_result(f"commands-{name}-{CASES.index(case)}", measure)
             print(f"{name}: {case.command}: {time.perf_counter() - started:.1f} s", file=sys.stderr)
             yield [*map(cell, figures)] if figures else ["not run", "", ""]
         with serving() as server:

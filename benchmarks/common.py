@@ -16,7 +16,8 @@ from typing import Any, NamedTuple
 import framevec
 from framevec import Example, Model
 
-RUNS = Path(__file__).parent / "runs"
+RUNS = Path(__file__).parent / "runs" / framevec.__version__
+"""Where models and results are kept, so that no figure comes from another release."""
 
 
 class Splits(NamedTuple):
@@ -82,18 +83,25 @@ def kept_model(name: str, examples: Iterable[Example], **options: Any) -> Model:
     return framevec.load(RUNS / name)
 
 
+def kept_compact(name: str, teacher: Model) -> Model:
+    if not (RUNS / f"{name}-compact" / "framevec.json").exists():
+        framevec.compact(teacher).save(RUNS / f"{name}-compact")
+    return framevec.load(RUNS / f"{name}-compact")
+
+
 def small_bot(data: Path, name: str) -> tuple[Model, list[Example], list[Example]]:
     """A model of 500 random examples of a data set, its dev set and its test set."""
     train, dev, test = splits(data, name)
-    chosen, rest = divided(train, 500)
-    return kept_model(f"{name}-500", chosen), dev or rest[:1000], test
+    chosen = Random(0).sample(train, 500)
+    dev = dev or divided([e for e in train if e not in chosen], 1000)[0]
+    return kept_model(f"{name}-500-0", chosen), dev, test
 
 
 def kept_result(name: str, measure: Callable[[], Any] | None) -> Any:
     """A result from an earlier run, or else a new one, so that a benchmark can resume."""
     path = RUNS / f"{name}.json"
     if not path.exists() and measure:
-        RUNS.mkdir(exist_ok=True)
+        RUNS.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(measure()))
     return json.loads(path.read_text()) if path.exists() else None
 

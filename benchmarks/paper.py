@@ -9,9 +9,14 @@ from typing import Any
 
 import framevec
 from benchmarks.common import arguments, kept_model, kept_result, print_table, splits
+from framevec import Model
+from framevec.runtime.pipeline import Pipeline
+from framevec.runtime.search.examples import ExampleStore
+from framevec.runtime.storage import ModelFiles
 from framevec.tasks.evaluation.evaluate import VOTERS
 
 SETS = ["atis", "snips", "sim-m", "sim-r", "kochat"]
+DEFAULTS = ["default", "default-no-labels"]
 QUERIES = ["text@1", "frame@1", "text@5", "frame@5"]
 
 
@@ -24,10 +29,18 @@ def row_name(name: str, pair: str) -> str:
     return f"{name}-{pair}".replace(":", "-").replace("/", "-")
 
 
+def without_labels(model: Model) -> Model:
+    """With stored vectors that come from the examples' texts alone, as the paper's do."""
+    files, examples = ModelFiles(model.pipeline.files), model.examples
+    ExampleStore.store(files, examples, model.encode([example.text for example in examples]))
+    return Model(Pipeline.open(files))
+
+
 def measure(data: Path, name: str, pair: str, epochs: float | None) -> dict[str, Any]:
     train, _, test = splits(data, name)
-    if pair == "default":
+    if pair.startswith("default"):
         model = kept_model(name, train)
+        model = model if pair == "default" else without_labels(model)
     else:
         readers = dict(zip(("text_reader", "frame_reader"), pair.split(":"), strict=True))
         model = kept_model(row_name(name, pair), train, recipe="paper", epochs=epochs, **readers)
@@ -70,8 +83,8 @@ def main() -> None:
     parser.add_argument(
         "--readers",
         nargs="*",
-        default=["default", "lstm:lstm"],
-        help="`default`, TEXT:FRAME pairs, or `all` for the paper's; none only prints",
+        default=[*DEFAULTS, "lstm:lstm"],
+        help="default, default-no-labels, TEXT:FRAME pairs, or all; none only prints",
     )
     parser.add_argument("--epochs", type=float, help="for the paper's recipe")
     parser.add_argument("--every-row", action="store_true", help="the paper's rows not run, too")
@@ -80,7 +93,7 @@ def main() -> None:
     results: dict[str, dict[str, Any]] = {name: {} for name in options.sets}
     named = [pair for pair in options.readers if pair != "all"]
     for name in options.sets:
-        for each in dict.fromkeys(["default", *published(name), *named]):
+        for each in dict.fromkeys([*DEFAULTS, *published(name), *named]):
             wanted = each in named or "all" in options.readers
             run = partial(measure, options.data, name, each, options.epochs) if wanted else None
             results[name][each] = kept_result(f"paper-{row_name(name, each)}", run)

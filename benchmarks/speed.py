@@ -1,90 +1,90 @@
-"""Parsing beside sentence-transformers' encoding, with the same encoder, on SNIPS sentences."""
+"""A whole parse, by the default and the compact model, beside peers that only encode."""
 
 import statistics
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
+from itertools import cycle, islice
 from pathlib import Path
 
-import torch
 from sentence_transformers import SentenceTransformer
-from transformers import AutoModel, AutoTokenizer
 
 import framevec
+from benchmarks.bare_graph import BareGraph
 from benchmarks.common import (
     RUNS,
     arguments,
-    divided,
-    framevec_process,
+    kept_compact,
     kept_model,
     median_ms,
+    percent,
     print_table,
     seconds,
     splits,
 )
+from framevec import Model
 from framevec.learn.encoder_names import SHORT_NAMES
 
-ROUNDS = 3
+ROUNDS, SINGLY, IN_BULK, SERIAL = 3, 300, 6000, 20_000
+SLOW_PEER_SHARE = 6
 
 
-def beside_peer(data: Path, reader: str) -> Iterator[list[str]]:
-    train, dev, test = splits(data, "snips")
-    # A short training errs on the slow side, since an unsure tagger takes longer to decode.
-    examples = divided(train, 2100)[0]
-    model = kept_model(f"speed-{reader}", examples, text_reader=reader, epochs=0.5)
-    peer = SentenceTransformer(model.training["text_reader"], device="cpu")
-    texts = [example.text for example in test + dev]
+def rates(data: Path, name: str) -> Iterator[list[str]]:
+    """On texts that the models have not seen, since an unsure one takes longer."""
+    train, dev, test = splits(data, name)
+    model = kept_model(name, train)
+    small, bare = kept_compact(name, model), BareGraph()
+    peer = SentenceTransformer(SHORT_NAMES["english"], device="cpu")
+    texts = [*islice(cycle(example.text for example in test + dev), IN_BULK)]
+    tools: dict[str, tuple[Callable, Callable, int]] = {
+        "framevec": (model.parse, lambda texts: [*model.parse_many(texts)], 1),
+        "framevec, compact": (small.parse, lambda texts: [*small.parse_many(texts)], 1),
+        "The bare int8 graph": (bare.encode, bare.encode_many, 1),
+        "sentence-transformers": (peer.encode, peer.encode, SLOW_PEER_SHARE),
+    }
 
-    def one_round() -> tuple[float, ...]:
-        single = [median_ms(work, texts[:150]) for work in (model.parse, peer.encode)]
-        bulk = [lambda: list(model.parse_many(texts)), lambda: peer.encode(texts)]
-        return *single, *(len(texts) / seconds(work) for work in bulk)
+    def measured(one: Callable, many: Callable, step: int) -> tuple[float, float]:
+        singly, in_bulk = texts[:SINGLY:step], texts[::step]
+        return median_ms(one, singly), len(in_bulk) / seconds(lambda: many(in_bulk))
 
-    rounds = [one_round() for _ in range(ROUNDS)]
-    ours, theirs, our_rate, their_rate = map(statistics.median, zip(*rounds, strict=True))
-    yield [reader, "one sentence", f"{ours:.2f} ms", f"{theirs:.2f} ms", f"{theirs / ours:.1f}x"]
-    rates = f"{our_rate:,.0f}/s", f"{their_rate:,.0f}/s", f"{our_rate / their_rate:.1f}x"
-    yield [reader, "in bulk", *rates]
-
-
-def beside_bert(data: Path) -> list[str]:
-    model, name = framevec.load(RUNS / "speed-english"), SHORT_NAMES["bert"]
-    tokenizer, bert = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
-    texts = [example.text for example in splits(data, "snips").test[:100]]
-
-    @torch.inference_mode()
-    def peer(text: str) -> object:
-        return bert(**tokenizer(text, return_tensors="pt"))
-
-    rounds = [[median_ms(work, texts) for work in (model.encode, peer)] for _ in range(ROUNDS)]
-    ours, theirs = map(statistics.median, zip(*rounds, strict=True))
-    return [f"{ours:.2f} ms", f"{theirs:.1f} ms", f"{theirs / ours:.0f}x"]
+    rounds = [{tool: measured(*how) for tool, how in tools.items()} for _ in range(ROUNDS)]
+    medians = {
+        tool: [*map(statistics.median, zip(*(each[tool] for each in rounds), strict=True))]
+        for tool in tools
+    }
+    scores = [framevec.evaluate(each, test).exact_match for each in (model, small)]
+    bare_ms, bare_rate = medians["The bare int8 graph"]
+    for (tool, (ms, rate)), score in zip(medians.items(), [*scores, None, None], strict=True):
+        ratios = f"{bare_ms / ms:.1f}x / {rate / bare_rate:.1f}x"
+        yield [name, tool, percent(score), f"{ms:.2f} ms", f"{rate:,.0f}/s", ratios]
 
 
-def commands(data: Path) -> Iterator[list[str]]:
-    model, lines = RUNS / "speed-english", data / "snips" / "train" / "seq.in"
-    tenfold = RUNS / "tenfold.txt"
-    tenfold.write_bytes(lines.read_bytes() * 10)
-    count = len(lines.read_bytes().splitlines())
-    for label, runs, command in [
-        ("`parse`, one text", 5, ["parse", model, "play some jazz"]),
-        ("`parse`, one text, multilingual", 3, ["parse", RUNS / "speed-multilingual", "jazz"]),
-        ("`search`, one text", 5, ["search", model, "play some jazz"]),
-        (f"`parse --json`, {count:,} lines", 1, ["parse", model, "--json", "--input", lines]),
-        (
-            f"`parse --json`, {10 * count:,} lines",
-            1,
-            ["parse", model, "--json", "--input", tenfold],
-        ),
-    ]:
-        elapsed, megabytes = statistics.median_low(framevec_process(*command) for _ in range(runs))
-        yield [label, f"{elapsed:.2f} s", f"{megabytes:.0f} MB"]
+def serial_parts(model: Model, texts: list[str]) -> Iterator[list[str]]:
+    """The calling process's own CPU time, which no number of cores would shorten."""
+    texts = [*islice(cycle(texts), SERIAL)]
+    (log := RUNS / "serial.txt").write_text("\n".join(texts), "utf-8")
+    jobs: dict[str, Callable[[], object]] = {
+        "`parse_many`": lambda: sum(1 for _ in model.parse_many(texts))
+    }
+    for suffix in "jsonl", "csv", "parquet":
+        output = RUNS / f"serial.{suffix}"
+        jobs[f"`parse_file`, to .{suffix}"] = lambda output=output: framevec.parse_file(
+            model, log, output, force=True
+        )
+    for label, job in jobs.items():
+        started = time.process_time()
+        job()
+        yield [label, f"{1000 * (time.process_time() - started) / SERIAL:.3f} ms"]
 
 
 def main() -> None:
-    data = arguments(__doc__).parse_args().data
-    rows = [row for reader in ("english", "multilingual") for row in beside_peer(data, reader)]
-    print_table(["Encoder", "Input", "framevec", "sentence-transformers", "Ratio"], rows)
-    print_table(["`encode`, one sentence", "bert-base in torch", "Ratio"], [beside_bert(data)])
-    print_table(["From a cold process", "Time", "Peak memory"], commands(data))
+    parser = arguments(__doc__)
+    parser.add_argument("--sets", nargs="+", default=["atis", "snips"])
+    options = parser.parse_args()
+    headings = ["Data", "Tool", "Exact match", "One text", "In bulk", "Beside the bare graph"]
+    print_table(headings, [row for name in options.sets for row in rates(options.data, name)])
+    train, _, test = splits(options.data, name := options.sets[-1])
+    parts = serial_parts(kept_model(name, train), [example.text for example in test])
+    print_table(["Job", "Serial time a text"], parts)
 
 
 if __name__ == "__main__":
