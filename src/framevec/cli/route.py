@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,7 +12,8 @@ import typer
 from rich.text import Text
 
 import framevec
-from framevec.cli.options import AsJson, Input, ModelPath, TextColumn
+from framevec._util.parallel import in_chunks
+from framevec.cli.options import AsJson, Input, ModelPath, TextColumn, Threads
 from framevec.cli.output import BAD_INPUT, out, plain, print_json, print_mistake, print_table
 from framevec.cli.rendering import show_fault
 from framevec.data import DataError
@@ -23,6 +25,9 @@ if TYPE_CHECKING:
     from framevec.tasks.routing.evaluation import RouteEvaluation
 
 SHOWN_TOOLS = 3
+
+Message = tuple[str, datetime | None, str | None]
+"""A text of a log, its time if it has one, and why it cannot be routed if so."""
 
 
 def route(
@@ -39,32 +44,44 @@ def route(
     ] = None,
     text_column: TextColumn = None,
     as_json: AsJson = False,
+    threads: Threads = None,
 ) -> None:
     """Give the tool calls for each text, or the reason to leave it to the LLM."""
+    from framevec.runtime.pipeline import Pipeline
+
     if (not texts) == (input_path is None):
         raise DataError("Give texts to route, or else --input with a file or - for standard input.")
     model = framevec.load(model_path)
     model.route("", now=now)  # A model without tools, or a bad time, fails before any input.
     for text in texts or ():
         _show(model.route(text, now=now, threshold=threshold), as_json)
-    has_faults = False
-    for text, own_time, fault in _messages(input_path, text_column) if input_path else ():
-        if not fault:
-            _show(model.route(text, now=now or own_time, threshold=threshold), as_json)
+    if input_path is None:
+        return
+
+    def routed(messages: list[Message]) -> list[tuple[str, Route | None, str | None]]:
+        route = partial(model.pipeline.run, Pipeline.route)
+        return [
+            (text, None if fault else route(text, now or own_time, threshold), fault)
+            for text, own_time, fault in messages
+        ]
+
+    # A program at the other end of a pipe waits for each answer, so nothing is read ahead.
+    is_pipe, has_faults = not (input_path.is_file() or input_path.is_dir()), False
+    sharing = partial(in_chunks, threads=1, size=1) if is_pipe else in_chunks
+    for text, found, fault in sharing(routed, _messages(input_path, text_column)):
+        if found is not None:
+            _show(found, as_json)
         elif as_json:
             print_json({"text": text, "calls": [], "error": fault})
         else:
-            show_fault(fault)
+            show_fault(str(fault))
         has_faults |= bool(fault)
-        out.file.flush()  # A program at the other end of a pipe waits for each answer.
+        out.file.flush()
     if has_faults:
         raise typer.Exit(BAD_INPUT)
 
 
-def _messages(
-    path: Path, text_column: str | None
-) -> Iterator[tuple[str, datetime | None, str | None]]:
-    """Each text of a log, with its time if it has one, and why it cannot be routed if so."""
+def _messages(path: Path, text_column: str | None) -> Iterator[Message]:
     from framevec.formats.logs.opening import open_log
     from framevec.formats.logs.readers import DataLog
     from framevec.formats.syntax.chat import time_of

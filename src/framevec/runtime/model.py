@@ -24,7 +24,6 @@ from framevec.runtime.routing.route import Route
 from framevec.runtime.search.candidates import Candidate, checked_priors, frame_of, prior_of
 from framevec.runtime.search.queries import query_vector
 from framevec.runtime.storage import ModelFiles, model_folder, saved_files
-from framevec.runtime.values import checked_now
 
 
 def load(path: str | Path, device: Device = "cpu") -> Model:
@@ -152,7 +151,7 @@ class Model:
         >>> model.route("weather in KL")
         <Route get_weather(city="Kuala Lumpur") 0.99>
         """
-        return self.pipeline.router.route(_checked(text), checked_now(now), threshold)
+        return self.pipeline.route(_checked(text), now, threshold)
 
     def nbest(self, text: str, n: int = 5) -> list[Ranked]:
         """The `n` likeliest whole frames with their probabilities. The first is the parse."""

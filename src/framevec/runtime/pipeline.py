@@ -32,6 +32,7 @@ from framevec.runtime.counts import Counts
 from framevec.runtime.encoder import Encoding, TextEncoder, unit
 from framevec.runtime.intents import Intents
 from framevec.runtime.results import Guess, Parse, Request
+from framevec.runtime.routing.route import Route
 from framevec.runtime.routing.router import Router
 from framevec.runtime.routing.stored import Stored
 from framevec.runtime.search.examples import ExampleStore, added_examples
@@ -175,6 +176,9 @@ class Pipeline:
 
     def parse(self, text: str, context: Context = NO_CONTEXT) -> Parse:
         return self.parse_of(self.analyze(text, context))
+
+    def route(self, text: str, now: datetime | str | None, threshold: float | None) -> Route:
+        return self.router.route(text, values.checked_now(now), threshold)
 
     def parse_of(self, analysis: Analysis) -> Parse:
         units, (probabilities, familiarity) = analysis.encoding.units, analysis.intent_scores

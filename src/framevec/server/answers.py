@@ -8,7 +8,6 @@ import pydantic_core
 from framevec.data import Frame
 from framevec.runtime.context import Context
 from framevec.runtime.pipeline import Pipeline
-from framevec.runtime.values import checked_now
 from framevec.server.rasa import duckling_entities, reply_to
 from framevec.server.serialization import dumps
 
@@ -30,7 +29,7 @@ def parse_as_rasa(pipeline: Pipeline, text: str) -> tuple[bytes, bool]:
 def route(
     pipeline: Pipeline, text: str, now: datetime | str | None, threshold: float | None
 ) -> bytes:
-    return dumps(pipeline.router.route(text, checked_now(now), threshold).to_json())
+    return dumps(pipeline.route(text, now, threshold).to_json())
 
 
 def encode(pipeline: Pipeline, item: str | Frame) -> bytes:

@@ -48,7 +48,7 @@ class TorchNetwork:
         ids = np.zeros(is_token.shape, np.int64)
         ids[is_token] = [token for window in windows for token in window.ids]
         units = np.concatenate([window.units for window in windows], axis=1)
-        units[0] += np.repeat(np.arange(len(ids)) * ids.shape[1], [w.size for w in windows])
+        units[0] += np.repeat(np.arange(len(ids)) * lengths.max(), [w.size for w in windows])
         padded, mask, at = (torch.from_numpy(a).to(self._device) for a in (ids, is_token, units))
         states = self._encode(padded, mask[:, None, None]).float()
         outputs = [(states * mask[..., None]).sum(dim=1)]
