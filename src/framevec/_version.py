@@ -1,3 +1,3 @@
 """The release, which the package's metadata is read from too."""
 
-__version__ = "0.5.0"
+__version__ = "0.6.0"

@@ -6,16 +6,18 @@ import pytest
 import framevec
 from framevec import DataError, Example, Frame
 from framevec.learn.recipes import distill
+from framevec.runtime import teacher
+from framevec.runtime.teacher import Teacher
 from framevec.tasks import compacting
 
 
 @pytest.fixture(scope="module")
 def small(bot_path):
-    teacher = framevec.load(bot_path)
-    teacher.add([Example("engage the hyperdrive", "warp")])
+    large = framevec.load(bot_path)
+    large.add([Example("engage the hyperdrive", "warp")])
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(distill, "MIN_SEEN", 30_000)
-        return framevec.compact(teacher, ["is it windy in Porto", ""], effort="quick")
+        return framevec.compact(large, ["is it windy in Porto", ""], effort="quick")
 
 
 def test_it_reads_as_its_teacher_does(bot, small):
@@ -63,3 +65,25 @@ def test_long_logs_are_sampled_from_all_over(monkeypatch):
     numbers = [int(text) for text in compacting._sample(map(str, range(10_000)), Random(0))]
     assert len(set(numbers)) == 200
     assert 4000 < np.mean(numbers) < 6000
+
+
+def test_the_teacher_is_asked_only_when_the_student_is_unsure(bot, small, monkeypatch):
+    asked, revised = [], Teacher.revised
+    monkeypatch.setattr(Teacher, "revised", lambda *both: asked.append(0) or revised(*both))
+    small.parse("engage the hyperdrive")
+    assert not asked
+    texts = [f"fly to {town} from Oslo" for town in ("Timbuktu", "Port Louis", "Ulm", "La Paz")]
+    texts += ["is it going to hail in Tartu", "two beds in Cusco for the weekend"]
+    monkeypatch.setattr(teacher, "SURE", 2.0)
+    monkeypatch.setattr(teacher, "WEIGHT", 1.0)
+    assert [small.parse(text).frame for text in texts] == [bot.parse(text).frame for text in texts]
+    assert len(asked) >= len(texts)
+
+
+def test_the_teacher_follows_a_merge_of_slots(small, tmp_path, monkeypatch):
+    small.save(tmp_path / "small")
+    merged = framevec.load(tmp_path / "small")
+    merged.rename("nights", "travellers", slot=True)
+    monkeypatch.setattr(teacher, "SURE", 2.0)
+    frame = merged.parse("a room in Tokyo for 3 nights").frame
+    assert frame == Frame.parse("book_hotel(city=Tokyo, travellers=3)")

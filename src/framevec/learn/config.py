@@ -1,7 +1,7 @@
 """The settings of a training: what a user may choose, and the hyperparameters."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from framevec._util.errors import unknown_name
 from framevec.data import DataError
@@ -9,8 +9,8 @@ from framevec.data import DataError
 Effort = Literal["quick", "normal", "best"]
 RecipeName = Literal["default", "paper"]
 
-EFFORTS = {"quick": 1 / 3, "normal": 1.0, "best": 1.5}
-"""By how much each multiplies the work of training."""
+EFFORTS = {"quick": 1 / 3, "normal": 1.0, "best": 2.0}
+"""By how much each multiplies the work of training. Large data gains nothing from more."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +25,8 @@ class Hyperparameters:
     """By how much the right intent's cosine should beat the others."""
     tag_margin: float = 2.0
     """The same for the right tag, in log odds."""
+    rare_tag_margin: float = 0.0
+    """More, over the fourth root of a tag's count (LDAM, Cao et al. 2019)."""
     slot_weight: float = 4.0
     drift_weight: float = 0.15
     few_shot_drift_weight: float = 0.5
@@ -36,6 +38,9 @@ class Hyperparameters:
     """An intent's name, read as words, is one more example of it."""
     name_weight: float = 2.0
     """As how many examples its name counts where an intent's vector starts."""
+    trained_layers: int | None = None
+    """How many of the encoder's layers, from the top. None for all."""
+    encoder_rate_factor: float = 1.0
     head_rate: float = 1.5e-3
     few_shot_slowing: float = 0.5
     token_dropout: float = 0.2
@@ -78,6 +83,22 @@ class Hyperparameters:
     """Of the batches, the share that gains a bare value, if the examples have such."""
 
 
+PREFINETUNED_SETTINGS: dict[str, Any] = {
+    "trained_layers": 6,
+    "encoder_rate_factor": 2.0,
+    "head_rate": 3e-3,
+    "tag_margin": 1.5,
+    "rare_tag_margin": 4.0,
+    "chat_share": 0.05,
+    "background_share": 0.03,
+    "pair_share": 0.03,
+    "negation_share": 0.08,
+    "not_negation_share": 0.04,
+    "correction_share": 0.03,
+}
+"""For an encoder that knows untidy messages already, and needs only to be reminded of them."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """The keywords of `framevec.train`, checked."""
@@ -91,6 +112,10 @@ class Options:
     vectors: str | None = None
     freeze: bool = False
     adapt: tuple[str, ...] = ()
+    prefinetuned: bool = True
+    """Whether to start from what the encoder has learned on other bots, if it is a default one."""
+    all_scripts: bool = False
+    """Whether the multilingual encoder keeps the words of scripts that the data lacks."""
     hyperparameters: Hyperparameters = Hyperparameters()
 
     def __post_init__(self) -> None:

@@ -11,7 +11,7 @@ from framevec.data import Example
 from framevec.data.text import find_units
 from framevec.formats import read
 from framevec.learn.config import Options
-from framevec.learn.encoder_names import names_an_encoder
+from framevec.learn.encoder_names import SHORT_NAMES, names_an_encoder
 from framevec.learn.lm.checkpoints import Run
 from framevec.learn.lm.contexts import elmo_of
 from framevec.learn.lm.pretraining import pretrained_on
@@ -79,10 +79,8 @@ def text_encoder(name: str, texts: Sequence[str], options: Options, progress: Pr
         return _on_vectors(options.vectors, texts, options.freeze)
     if options.adapt:
         return _adapted(name, texts, options, progress)
-    # Whoever asks for the multilingual encoder by name may want to parse other languages too.
-    return open_encoder(
-        name, texts, all_scripts=name != "multilingual" or bool(options.text_reader)
-    )
+    is_multilingual = name in ("multilingual", SHORT_NAMES["multilingual"])
+    return open_encoder(name, texts, options.all_scripts or not is_multilingual)
 
 
 def _on_vectors(name: str, texts: Sequence[str], freeze: bool) -> Encoder:

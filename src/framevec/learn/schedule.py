@@ -12,6 +12,8 @@ from framevec.learn.recipes.base import PaperRecipe, Recipe
 SMALL_BATCH = 16
 MIN_SEEN, MIN_SEEN_WITH_SLOTS = 1000, 1800
 """Even a quick training takes this many examples to learn negation and chat, or also roles."""
+MAX_SEEN_BY_EFFORT = 30_000
+"""More than the usual effort lengthens a training only up to this many examples."""
 BATCH_CHARACTERS = 16_000
 """A batch closes early at this size, which bounds memory whatever the texts' length."""
 CALIBRATION_POINT = 0.6
@@ -49,7 +51,7 @@ class Schedule:
             seen *= STEPS_FOR_ADVERSARY
         else:
             adversarial_share = ADVERSARIAL_SHARE if values else 1.0
-            seen = min(seen, most / effort)
+            seen = min(seen, max(seen, MAX_SEEN_BY_EFFORT) / effort)
         seen = max(effort * seen, least) if epochs is None else epochs * len(examples)
         return cls(max(math.ceil(seen / batch_size), 2), batch_size, adversarial_share)
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from random import Random
 from typing import Any
 
@@ -10,11 +10,12 @@ from framevec._util.progress import Progress, silent
 from framevec.data import DataError, Dataset, Dictionary, Example
 from framevec.data.text import canonical
 from framevec.learn.calibration import calibrate
-from framevec.learn.config import EFFORTS, Options
+from framevec.learn.config import EFFORTS, PREFINETUNED_SETTINGS, Options
 from framevec.learn.encoder_names import SHORT_NAMES
 from framevec.learn.encoders import default_reader, text_encoder
 from framevec.learn.export.model import export
 from framevec.learn.loop import Loop, best_device, seeded
+from framevec.learn.prefinetuned.delta import Delta
 from framevec.learn.recipes.base import Batch, PaperRecipe, Recipe
 from framevec.learn.recipes.default import DefaultRecipe, default_recipe
 from framevec.learn.schedule import CALIBRATION_POINT, Schedule, batches, parameter_groups
@@ -30,7 +31,6 @@ from framevec.runtime.values import slot_types
 log = logging.getLogger(__name__)
 
 MAX_EXAMPLE_CHARACTERS = 10_000
-LARGER_ENGLISH = "sentence-transformers/all-MiniLM-L12-v2"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,20 +84,22 @@ def fit(
     dictionary = Dictionary(synonyms=shown_by(examples).synonyms) + data.dictionary
     dictionary.types = {**slot_types(examples, dictionary.types)}
     text_reader = options.text_reader or default_reader(examples)
-    if options.effort == "best" and not options.text_reader and text_reader == "english":
-        text_reader = LARGER_ENGLISH
     frame_reader = options.frame_reader or ("lstm" if options.recipe == "paper" else "bound")
     with seeded(options.seed):
         encoder = text_encoder(
             text_reader, [canonical(e.text) for e in examples], options, progress
         )
+        # Without slots it gains little, and costs a point where intents lie close together.
+        is_wanted = options.prefinetuned and options.recipe == "default" and training_set.labels
+        delta = Delta.of(encoder) if is_wanted else None
+        settings = replace(options.hyperparameters, **PREFINETUNED_SETTINGS if delta else {})
+        options = replace(options, prefinetuned=delta is not None, hyperparameters=settings)
         recipe: Recipe
         if options.recipe == "paper":
             recipe = PaperRecipe(training_set, encoder, frame_reader)
         else:
-            settings = options.hyperparameters
             recipe = default_recipe(
-                training_set, encoder, frame_reader, dictionary, settings, random
+                training_set, encoder, frame_reader, dictionary, settings, random, delta
             )
         description = asdict(options) | {
             "text_reader": SHORT_NAMES.get(text_reader, text_reader),

@@ -49,8 +49,12 @@ def fit_from(
     """Train on the data and on what `add` gave the earlier model, starting from its weights."""
     saved = SavedWeights(earlier.files)
     _check(earlier, saved, options)
+    record = earlier.config.training
     options = replace(
-        options, text_reader=options.text_reader or earlier.config.training["text_reader"]
+        options,
+        text_reader=options.text_reader or record["text_reader"],
+        prefinetuned=record.get("prefinetuned", False),
+        all_scripts=record.get("all_scripts", True),
     )
     added = additions(earlier.files, unless_in=data.for_training())
     if added.examples:

@@ -84,6 +84,7 @@ def train(
         vectors=fspath(vectors) if vectors else None,
         freeze=freeze,
         adapt=tuple(fspath(log) for log in logs),
+        all_scripts=bool(text_reader),  # Whoever names the encoder may mean other languages too.
     )
     dataset = as_dataset(data).with_types(types or {})
     dev_set = None if dev is None else as_dataset(dev)

@@ -1,6 +1,7 @@
 """Slots whose values can be any words, such as titles, and words to stand in for such values."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 
 import tokenizers
 from torch import Tensor
@@ -31,6 +32,7 @@ def openness(
     return found
 
 
+@lru_cache(maxsize=1)
 def common_words(tokenizer: tokenizers.Tokenizer) -> list[str]:
     tokens = range(min(tokenizer.get_vocab_size(), COMMON_TOKENS))
     words = (tokenizer.decode([token]).strip() for token in tokens)

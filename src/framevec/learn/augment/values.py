@@ -75,7 +75,8 @@ class Augmenter:
                 self._listed[name].append(surface)
         # Where values are capitalised and few of them repeat, users will bring many other names.
         self._name_shares = {
-            name: sum(map(str.istitle, values)) / values.total() for name, values in seen.items()
+            name: settings.proper_name_share * sum(map(str.istitle, values)) / values.total()
+            for name, values in seen.items()
         }
         self._intents = sorted({e.intent for e in examples if e.intent is not None})
         self._labels = sorted({s.label for e in examples for s in e.slots if s.name in seen})
@@ -84,7 +85,7 @@ class Augmenter:
         self._letters = {c for e in examples[:1000] for c in e.text.lower() if c.isalpha()}
         self._alphabets = [sorted(self._letters) or "xyz"] * 3 + [ascii_lowercase, _STRANGE]
         words = common_words(reader.encoder.tokenizer) if reader else []
-        self._words = [word for word in words if len(word) > 2 and self._letters.issuperset(word)]
+        self._words = [word for word in words if len(word) > 1 and self._letters.issuperset(word)]
         self._openness: dict[str, float] = {}
         self._similar: dict[str, list[str]] = {}
         if reader and self._words:
@@ -146,12 +147,12 @@ class Augmenter:
         missed = Frame(intent, slots)
         return None if missed == frame else missed
 
-    def random_words(self) -> str:
-        """Real words at random, which stand for the topics that the data lacks."""
+    def random_words(self, count: int | None = None) -> str:
+        """Real words at random, which stand for the topics or the titles that the data lacks."""
         if not self._words:
             return self.random_letters()
         # A vocabulary starts with its commonest words, and favouring those sounds like speech.
-        powers = (self.random.random() ** 0.6 for _ in range(self.random.randint(3, 8)))
+        powers = (self.random.random() ** 0.6 for _ in range(count or self.random.randint(3, 8)))
         return " ".join(self._words[int(len(self._words) ** power) - 1] for power in powers)
 
     def random_letters(self) -> str:
@@ -176,14 +177,14 @@ class Augmenter:
         chance, count = self.random.random(), len(self._seen[name])
         invented = self.settings.random_value_share * self._openness.get(name, 0)
         coined = self.settings.new_name_share * count / (count + self.settings.many_values)
-        proper = new_names * self.settings.proper_name_share * self._name_shares[name]
+        proper = new_names * self._name_shares[name]
         if chance >= invented + coined + proper:
             return value
-        # Where every value is one word, as first names are, two words are two values.
-        longer = chance < invented or any(" " in each for each in self._seen[name])
-        length = self.random.randint(1, min(len(value.split()) + longer, 3))
         if chance < invented:
-            return " ".join(self.random.choices(self._words, k=length))
+            return self.random_words(self.random.randint(1, len(value.split()) + 2))
+        # Where every value is one word, as first names are, two words are two values.
+        longer = any(" " in each for each in self._seen[name])
+        length = self.random.randint(1, min(len(value.split()) + longer, 3))
         if chance < invented + coined:
             return " ".join(self._coined(self._words) for _ in range(length))
         like, is_coined = self._similar[name], self.random.choices([True, False], k=length)

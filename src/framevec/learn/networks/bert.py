@@ -44,6 +44,7 @@ class Bert(Encoder):
     """BERT or RoBERTa, from a config and weights in the format of transformers."""
 
     pads = False
+    frozen = 0
 
     def __init__(
         self,
@@ -78,18 +79,28 @@ class Bert(Encoder):
             for parameter, rate in super().rates().items()
         }
 
-    def forward(self, embedded: Tensor, packing: Packing | None) -> Tensor:
-        if packing is None:
-            return self._encode(embedded + self.positions[: embedded.shape[1]], None)
-        packed = PackedBatch(packing)
-        states = packed.put(embedded + self.positions.index_select(0, packing.positions))
-        return packed.take(self._encode(states, packed.attention_mask))
+    def freeze_all_but(self, count: int) -> None:
+        self.frozen = max(len(self.layers) - count, 0)
+        if self.frozen:
+            self.requires_grad_(False)
+            self.layers[self.frozen :].requires_grad_(True)
 
-    def _encode(self, states: Tensor, attention_mask: Tensor | None) -> Tensor:
-        states = self.norm(states)
-        for layer in self.layers:
-            states = layer(states, attention_mask)
-        return states
+    def through_frozen(self, embedded: Tensor, packing: Packing) -> Tensor:
+        return self._read(embedded, packing, 0, self.frozen) if self.frozen else embedded
+
+    def forward(self, embedded: Tensor, packing: Packing | None) -> Tensor:
+        return self._read(embedded, packing, self.frozen if packing else 0, len(self.layers))
+
+    def _read(self, states: Tensor, packing: Packing | None, first: int, stop: int) -> Tensor:
+        """The states after the layers from `first` up to `stop`."""
+        if first == 0:
+            places = packing.positions if packing else slice(states.shape[1])
+            states = self.norm(states + self.positions[places])
+        packed = PackedBatch(packing) if packing else None
+        states = packed.put(states) if packed else states
+        for layer in [*self.layers][first:stop]:
+            states = layer(states, packed and packed.attention_mask)
+        return packed.take(states) if packed else states
 
 
 class _Layer(nn.Module):

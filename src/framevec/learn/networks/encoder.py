@@ -32,6 +32,13 @@ class Encoder(nn.Module):
         slow = PRETRAINED_RATE * min((384 / self.width) ** 2, 1)
         return dict.fromkeys(self.parameters(), slow if self.pretrained else NEW_RATE)
 
+    def freeze_all_but(self, count: int) -> None:
+        """Leave only the top `count` layers to be trained, if the encoder is built of such."""
+
+    def through_frozen(self, embedded: Tensor, packing: Packing) -> Tensor:
+        """A packed batch after the frozen layers, which is where `forward` takes it up."""
+        return embedded
+
     def summary(self, states: Tensor, packing: Packing | None) -> Tensor:
         """One state for each sentence: that of its opening mark, [CLS]."""
         return states[:, 0] if packing is None else states[0, packing.starts]

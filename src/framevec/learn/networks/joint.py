@@ -20,7 +20,7 @@ from framevec.runtime.units import Units
 
 
 class Tokens(NamedTuple):
-    """A batch of texts, up to where the encoder takes over."""
+    """A batch of texts, up to the first layer that is trained."""
 
     embedded: Tensor
     """[1, tokens of all the windows, embedding]"""
@@ -160,4 +160,5 @@ class TextReader(nn.Module):
             embedded = embedded * (torch.rand(len(ids), 1) >= dropout[ids, None]).to(device)
         all_units = torch.from_numpy(np.hstack(units)).to(device)
         packing = Packing(lengths, device)
+        embedded = self.encoder.through_frozen(embedded, packing)
         return Tokens(embedded, all_units, packing, torch.tensor(owners, device=device), split)

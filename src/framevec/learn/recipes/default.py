@@ -1,5 +1,6 @@
 """The default recipe: a joint intent and slot model, with what it is shown and its losses."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from random import Random
@@ -21,6 +22,7 @@ from framevec.learn.loop import best_device, mixed_precision
 from framevec.learn.networks.encoder import Encoder
 from framevec.learn.networks.frames import IGNORED
 from framevec.learn.networks.joint import TextReader, Tokens
+from framevec.learn.prefinetuned.delta import Delta
 from framevec.learn.recipes.base import Batch, Recipe
 from framevec.learn.training_set import TrainingSet
 from framevec.runtime.intents import Calibration, means_out_of_scope
@@ -63,12 +65,17 @@ def default_recipe(
     dictionary: Dictionary,
     settings: Hyperparameters,
     random: Random,
+    delta: Delta | None = None,
 ) -> "DefaultRecipe":
-    """The recipe for an encoder. A pretrained one is held near its present embeddings."""
+    """The recipe for an encoder. A pretrained one is held near its embeddings after `delta`."""
     phrases = Phrases.of(training_set.language) if encoder.pretrained else None
     reader = joint_reader(training_set, encoder, phrases is not None).to(best_device())
     lender = reader if encoder.pretrained else None
     augmenter = Augmenter(training_set.examples, dictionary, random, settings, lender)
+    if delta:  # Only now, since it brings a slot's values closer than the augmenter expects.
+        delta.add_to(reader)
+    if settings.trained_layers:
+        encoder.freeze_all_but(settings.trained_layers)
     reference = Reference()
     if encoder.pretrained:
         random_texts = [augmenter.random_words() for _ in range(settings.random_texts)]
@@ -108,6 +115,7 @@ class DefaultRecipe(Recipe):
         self.label_ids = {label: at for at, label in enumerate(training_set.labels)}
         self.intents = nn.Parameter(self._first_intents())
         self.names = [*map(as_words, training_set.intents)]
+        self.tag_margins = _tag_margins(training_set, settings)
         self.scarcity = min(10 * len(training_set.intents) / len(training_set.examples), 1)
         few_shot_weight = settings.few_shot_drift_weight * self.scarcity
         self.drift_weight = max(settings.drift_weight, few_shot_weight)
@@ -130,9 +138,10 @@ class DefaultRecipe(Recipe):
     def rates(self) -> dict[nn.Parameter, float]:
         rates, reader = super().rates(), self.text_reader
         if reader.encoder.pretrained:
+            factor = self.settings.encoder_rate_factor
             if not self.training_set.labels:
-                slowing = 1 - self.settings.few_shot_slowing * self.scarcity
-                rates |= {weights: rates[weights] * slowing for weights in reader.parameters()}
+                factor = 1 - self.settings.few_shot_slowing * self.scarcity
+            rates |= {weights: rates[weights] * factor for weights in reader.parameters()}
             heads = [self.intents, *(reader.tagger.parameters() if reader.tagger else ())]
             rates |= dict.fromkeys(heads, self.settings.head_rate)
             if reader.request_tagger:
@@ -199,7 +208,7 @@ class DefaultRecipe(Recipe):
         losses = {"intent": _contrast(logits, inputs.intents, margin)}
         if tags is not None:
             losses["slots"] = settings.slot_weight * _contrast(
-                tags, inputs.tags, settings.tag_margin
+                tags, inputs.tags, self.tag_margins.to(tags.device)
             )
         if requests is not None and max(inputs.request_tags) != IGNORED:
             contrast = _contrast(requests, inputs.request_tags, settings.tag_margin)
@@ -232,7 +241,14 @@ class DefaultRecipe(Recipe):
         return {"contrast": contrast, "writer": written[0] + written[1]}
 
 
-def _contrast(logits: Tensor, right: list[int], margin: float) -> Tensor:
+def _tag_margins(training_set: TrainingSet, settings: Hyperparameters) -> Tensor:
+    """By how much each tag should beat the others. A rare one would otherwise be missed."""
+    counts = Counter(span.label for example in training_set.examples for span in example.slots)
+    sizes = [counts.total(), *(counts[label] for label in training_set.labels for _ in "BI")]
+    return settings.tag_margin + settings.rare_tag_margin * torch.tensor(sizes).clamp(1) ** -0.25
+
+
+def _contrast(logits: Tensor, right: list[int], margin: Tensor | float) -> Tensor:
     """Cross-entropy with an additive margin, over as many rows as have a right column."""
     wanted = torch.tensor(right, device=logits.device)
     is_right = wanted[:, None] == torch.arange(logits.shape[1], device=logits.device)

@@ -87,7 +87,7 @@ def distil(teacher: Pipeline, logs: Sequence[str], options: Options, progress: P
         reader = joint_reader(training_set, student, writer is not None)
         recipe = DefaultRecipe(training_set, reader, "bound", augmenter, writer, reference)
         description = asdict(replace(options, hyperparameters=settings))
-        description |= {"text_reader": "compact", "frame_reader": "bound"}
+        description |= {"text_reader": "compact", "frame_reader": "bound", "prefinetuned": False}
         schedule = Schedule(round(seen / BATCH), BATCH)
         trained = run_schedule(
             recipe, schedule, teacher.dictionary, description, random, progress, made_up

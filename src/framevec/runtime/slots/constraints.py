@@ -14,11 +14,17 @@ from framevec.runtime.units import EMOJI, Units
 def constrained(
     scores: np.ndarray, units: Units, matches: Iterable[Match], scorer: Scorer, bar_emoji: bool
 ) -> np.ndarray:
-    """No span takes in an emoji, a user's name is a whole span, and a list splits into items."""
+    """No span takes in an emoji, a user's name is a whole span, and a list splits into items.
+
+    Nor does a span begin at the hyphen of "5-minute".
+    """
     allowed: dict[int, list[int]] = {}
+    if "-" in units.pieces:
+        inner = [*range(OUTSIDE, scores.shape[1], 2)]
+        allowed = {at: inner for at, piece in enumerate(units.pieces) if piece == "-"}
     if bar_emoji and not units.text.isascii():
         emoji = (at for at, piece in enumerate(units.pieces) if EMOJI.match(piece.lstrip()))
-        allowed = {at: [OUTSIDE] for at in emoji}
+        allowed |= {at: [OUTSIDE] for at in emoji}
     for at, (start, _) in enumerate(units.offsets if units.names else ()):
         slots, is_certain = units.names.get(start, ({}, False))
         labels = [label for slot in slots for label in scorer.labels_by_name.get(slot, ())]

@@ -1,0 +1,1 @@
+"""Makes the differences in `framevec/learn/prefinetuned`. See docs/design.md."""
