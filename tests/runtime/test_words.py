@@ -76,3 +76,12 @@ def test_known_values_of_a_repeating_slot_have_their_own_edges(text, tags, value
     scores = constrained(np.log(np.eye(3)[tags] + 1e-6), units, matches, scorer, True)
     best = Posterior(Lattice(scorer, scores, matches), "order").best
     assert [units.surface(first, stop) for _, first, stop in best] == values
+
+
+@pytest.mark.parametrize("tags", [[1, 3, 3], [1, 3, 4], [1, 4, 4]])
+def test_no_value_begins_at_a_hyphen_inside_a_word(tags):
+    labels, units = [Label("length"), Label("unit")], split_units("5-minute")
+    scorer = Scorer(Weights(), SlotPriors(SlotCounts.of([], labels), labels), labels)
+    scores = constrained(np.log(np.eye(5)[tags] + 0.01), units, {}, scorer, True)
+    best = Posterior(Lattice(scorer, scores, {}), None).best
+    assert best and not any(units.surface(*span[1:]).startswith("-") for span in best)
