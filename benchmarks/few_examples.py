@@ -1,7 +1,6 @@
 """Exact match from 200 and 500 random examples, in two draws of each.
 
-It uses public names alone, so it also runs with an earlier release on the path. `--beside VERSION`
-then sets that release's kept results next to this one's.
+`--beside VERSION` sets the results that were kept for another release next to this one's.
 """
 
 import json
