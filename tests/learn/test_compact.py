@@ -75,7 +75,6 @@ def test_the_teacher_is_asked_only_when_the_student_is_unsure(bot, small, monkey
     texts = [f"fly to {town} from Oslo" for town in ("Timbuktu", "Port Louis", "Ulm", "La Paz")]
     texts += ["is it going to hail in Tartu", "two beds in Cusco for the weekend"]
     monkeypatch.setattr(teacher, "SURE", 2.0)
-    monkeypatch.setattr(teacher, "WEIGHT", 1.0)
     assert [small.parse(text).frame for text in texts] == [bot.parse(text).frame for text in texts]
     assert len(asked) >= len(texts)
 

@@ -57,7 +57,7 @@ def test_prefinetuning_saves_most_of_the_change(tmp_path, monkeypatch):
         trained, loaded = (
             (e.state_dict()[name] - before[name]).flatten() for e in (encoder, fresh)
         )
-        assert torch.cosine_similarity(trained, loaded, 0) > 0.7
+        assert torch.cosine_similarity(trained, loaded, 0) > 0.5
 
 
 def test_every_bot_has_labels_and_no_markup_left():

@@ -24,7 +24,7 @@ def large(bot_path, lines, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(shards, "EXACT_ROWS", 100)
         patch.setattr(shards, "SHARD_ROWS", 700)
-        patch.setattr(search, "SHORTLIST", 20)
+        patch.setattr(search, "SHORTLIST", 40)
         for count in (300, 1300, 1350):
             (folder / "log.txt").write_text("".join(f"{line}\n" for line in lines[:count]))
             framevec.index(bot, folder / "log.txt", folder / "index")

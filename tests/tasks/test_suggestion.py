@@ -42,7 +42,7 @@ def test_a_log_of_one_topic_is_not_named_by_its_common_words():
 
 def test_a_line_that_the_model_knows_stays_out_of_a_new_intent(bot):
     bot.add([Example("order a pizza for the flight", "meal")])
-    bot.threshold = 0.8
+    bot.threshold = 0.93
     again, near = "Order a pizza for the flight.", "order a pizza for my flight"
     found = framevec.suggest(bot, [*PIZZAS, again, near])
     by_text = {each.text: each for each in found}

@@ -41,8 +41,8 @@ def test_processes_start_under_load_and_end_when_idle(monkeypatch):
     assert {pool.run(eval, WORKER) for _ in range(20)} == {os.getpid()} and not pool._keepers
     worker = a_worker_of(pool).pop()
     monkeypatch.setattr(processes, "IDLE_SECONDS", 0.1)
-    wait_for(lambda: not psutil.pid_exists(worker))
-    assert pool.run(eval, WORKER) == os.getpid()
+    wait_for(lambda: not any(keeper.is_alive() for keeper in pool._keepers))
+    assert not psutil.pid_exists(worker) and pool.run(eval, WORKER) == os.getpid()
 
 
 def test_a_call_survives_its_process():

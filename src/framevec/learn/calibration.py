@@ -22,8 +22,6 @@ REFUSED_SHARES = np.linspace(0.03, 0.15, 13)
 
 The mean over these is steadier than any one of them, which would rest on a few texts.
 """
-SLACK = 1 / 3
-"""Of the gap down to strangers, the share that is allowed for users who write less tidily."""
 USUAL_WEIGHT = 20
 """The recipe's usual threshold counts as this many examples, which steadies a small bot's."""
 MIN_OUT_OF_SCOPE = 10
@@ -49,7 +47,7 @@ def calibrate(
     intents = Intents.of([example.intent for example in seen], embeddings, usual)
     encodings = recipe.text_reader.encodings([example.text for example in unseen])
     scores = np.stack([intents.scores(encoding.embedding) for encoding in encodings])
-    calibration = _fit_intents(intents, scores, unseen)
+    calibration = _fit_intents(intents, scores, unseen, recipe.settings.scope_slack)
     if not (data.labels and recipe.text_reader.tagger):
         return calibration, Weights()
     counts = SlotCounts.of(data.early, data.labels)
@@ -89,7 +87,9 @@ def fit_weights(choices: Sequence[tuple[list[Weights], int]]) -> Weights:
     return Weights(*weights.tolist())
 
 
-def _fit_intents(intents: Intents, scores: np.ndarray, unseen: Sequence[Example]) -> Calibration:
+def _fit_intents(
+    intents: Intents, scores: np.ndarray, unseen: Sequence[Example], slack: float
+) -> Calibration:
     usual = intents.calibration
     guesses = [intents.names[best] for best in scores.argmax(axis=1)]
 
@@ -103,17 +103,17 @@ def _fit_intents(intents: Intents, scores: np.ndarray, unseen: Sequence[Example]
     if outside.sum() >= MIN_OUT_OF_SCOPE:
         threshold = _separating(inside, np.where(answered, familiarity, -1.0)[outside])
     else:
-        threshold = _without_negatives(scores[known & ~outside], usual.threshold)
+        threshold = _without_negatives(scores[known & ~outside], usual.threshold, slack)
     right = np.array([guess == e.intent for guess, e in zip(guesses, unseen, strict=True)])
     return _sharpened(replace(usual, threshold=threshold), scores[known], right[known])
 
 
-def _without_negatives(scores: np.ndarray, usual: float) -> float:
+def _without_negatives(scores: np.ndarray, usual: float, slack: float) -> float:
     """The threshold from in-scope texts alone. Their second-best intents stand in for strangers."""
     ranked = np.sort(scores, axis=1)
     lowest = float(np.quantile(ranked[:, -1], REFUSED_SHARES).mean())
     stranger = float(np.median(ranked[:, -2])) if scores.shape[1] > 1 else usual
-    measured = lowest - SLACK * max(lowest - stranger, 0)
+    measured = lowest - slack * max(lowest - stranger, 0)
     trust = len(scores) / (len(scores) + USUAL_WEIGHT)
     return trust * measured + (1 - trust) * max(usual, min(stranger, lowest))
 

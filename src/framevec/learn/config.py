@@ -27,6 +27,10 @@ class Hyperparameters:
     """The same for the right tag, in log odds."""
     rare_tag_margin: float = 0.0
     """More, over the fourth root of a tag's count (LDAM, Cao et al. 2019)."""
+    tagger_discount: float = 1.0
+    """Of the tagger's weight in the score, which is fitted before training makes it surer."""
+    scope_slack: float = 1 / 3
+    """Of the gap down to strangers, the share that is allowed for users who write less tidily."""
     slot_weight: float = 4.0
     drift_weight: float = 0.15
     few_shot_drift_weight: float = 0.5
@@ -89,6 +93,8 @@ PREFINETUNED_SETTINGS: dict[str, Any] = {
     "head_rate": 3e-3,
     "tag_margin": 1.5,
     "rare_tag_margin": 4.0,
+    "tagger_discount": 0.8,
+    "scope_slack": 0.2,
     "chat_share": 0.05,
     "background_share": 0.03,
     "pair_share": 0.03,

@@ -133,6 +133,8 @@ def run_schedule(
 
     train_on(early, CALIBRATION_POINT if held_out else 1.0)
     calibration, weights = calibrate(recipe, dictionary, random)
+    if not recipe.training_set.dev:
+        weights = weights._replace(tagger=recipe.settings.tagger_discount * weights.tagger)
     train_on(early + 3 * held_out, 1.0)  # They have some catching up to do.
     epochs = schedule.steps * schedule.batch_size / len(early + held_out)
     return Trained(

@@ -53,7 +53,9 @@ class Analyzer:
         self.preprocess = Preprocessor(encoder.tokenizer, self.gazetteer, counts)
         trained = config.trained_threshold
         self.threshold = intents.calibration.threshold if trained is None else trained
-        self._short_answer = ShortAnswers(intents, self.threshold, counts, self.types)
+        self._short_answer = ShortAnswers(
+            intents, self.threshold, counts, self.types, encoder.tokenizer.is_token
+        )
         self._merge_compounds = Compounds(counts.split_kinds, self.gazetteer.is_value, counts.words)
         self._bars_emoji = "emoji" not in counts.split_kinds
         self._negations = counts.negations
@@ -159,7 +161,10 @@ class Analyzer:
     def _with_unlabelled(
         self, slots: tuple[Span, ...], units: Units, matches: dict[Match, bool], context: Context
     ) -> tuple[Span, ...]:
-        """Add the listed and typed values of slots that have no label, where no slot is yet."""
+        """Add the listed and typed values of slots that have no label, where no slot is yet.
+
+        They also take the place of a typed slot that does not resolve, such as "$300" as a date.
+        """
 
         def places() -> Iterator[tuple[str, int, int]]:
             for name, first, stop in matches:
@@ -167,13 +172,16 @@ class Analyzer:
                     yield name, units.offsets[first][0], units.offsets[stop - 1][1]
             yield from self.types.unlabelled(units, context.now)
 
-        taken = {at for span in slots for at in range(span.start, span.end)}
-        found = (
+        typed = (self.types.resolved(span, units.text, context.now) for span in slots)
+        firm = (span for span in typed if span.type is None or span.resolved is not None)
+        taken = {at for span in firm for at in range(span.start, span.end)}
+        found = [
             Span(name, self._value(name, units, start, end), start=start, end=end, confidence=1.0)
             for name, start, end in places()
             if taken.isdisjoint(range(start, end))
-        )
-        return outermost((*slots, *found))
+        ]
+        kept = (s for s in slots if not any(f.start < s.end and s.start < f.end for f in found))
+        return outermost((*kept, *found))
 
     def _scope(self, intent: str | None, scores: IntentScores) -> tuple[bool, bool]:
         """`Analysis.is_familiar` and `Analysis.is_accepted`."""

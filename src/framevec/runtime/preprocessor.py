@@ -13,7 +13,7 @@ class Preprocessor:
 
     def __init__(self, tokenizer: Tokenizer, gazetteer: Gazetteer, counts: Counts) -> None:
         self._tokenizer, self._gazetteer, self._counts = tokenizer, gazetteer, counts
-        self._speller = Speller(counts.words, lambda word: len(tokenizer.ids(f" {word}")) == 1)
+        self._speller = Speller(counts.words, tokenizer.is_token)
 
     def __call__(self, text: str, context: Context = NO_CONTEXT) -> Units:
         units = self._tokenizer.split(text)

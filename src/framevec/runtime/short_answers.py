@@ -4,6 +4,7 @@ They resemble no example, so they are recognised by the gazetteer or by what the
 """
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ from framevec.runtime.slots.types import SlotTypes
 MAX_CARRIER_WORDS = 3
 """Around the value in an answer, as in "I'd like Boston"."""
 MIN_LIKENESS = 0.003
-"""The tagger's probability of any slot, below which words such as "why" are no answer."""
+"""The tagger's probability of any slot, below which common words such as "why" are no answer."""
 
 Found = tuple[Tagging, float] | None
 """A tagging and the confidence in it."""
@@ -33,9 +34,15 @@ class Answer(NamedTuple):
 
 class ShortAnswers:
     def __init__(
-        self, intents: Intents, threshold: float, counts: Counts, types: SlotTypes
+        self,
+        intents: Intents,
+        threshold: float,
+        counts: Counts,
+        types: SlotTypes,
+        is_token: Callable[[str], bool],
     ) -> None:
         self._intents, self._counts, self._types = intents, counts, types
+        self._is_token = is_token
         self._sure = (1 + threshold) / 2
 
     def __call__(self, analysis: Analysis, posterior: Posterior) -> Answer | None:
@@ -121,7 +128,10 @@ class ShortAnswers:
         tagging, confidence = _likeliest(spans, lattice)
         # With no context to go by, the tagger can only say whether these words are like values.
         likeness = 1 - float(np.exp(lattice.scores[first:stop, OUTSIDE]).mean())
-        return (tagging, confidence * (1 + likeness) / 2) if likeness > MIN_LIKENESS else None
+        words = analysis.encoding.units.pieces[first:stop]
+        if likeness <= MIN_LIKENESS and all(self._is_token(word.lstrip()) for word in words):
+            return None
+        return tagging, confidence * (1 + likeness) / 2
 
     def _resolved(self, span: TokenSpan, analysis: Analysis) -> Value | None:
         if (name := analysis.lattice.scorer.labels[span.label].name) not in self._types.by_name:

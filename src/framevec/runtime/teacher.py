@@ -12,10 +12,8 @@ from framevec.runtime.slots.bio import merged_tags
 from framevec.runtime.storage import ModelFiles
 
 TEACHER = "teacher"
-SURE = 0.8
+SURE = 0.7
 """The small network's answer stands if it gives it, or else "no intent", this probability."""
-WEIGHT = 0.7
-"""The teacher's share in the mean of the two networks' outputs."""
 
 
 class Teacher:
@@ -50,24 +48,11 @@ class Teacher:
         return max(analysis.frame_confidence, no_intent) < SURE
 
     def revised(self, student: Encoding) -> Encoding:
-        """The mean of the student's encoding and the teacher's."""
+        """The teacher's encoding of the same units, in the student's space and tags."""
         own = self._encoder(student.units)
-        embedding = _mean(unit(np.vecdot(self._axes, own.embedding)), student.embedding)
         merged = merged_tags(own.tag_scores, self._labels)
         # The teacher has no say on a slot that it was not trained on.
         tags = student.tag_scores.copy()
         np.copyto(tags[:, : merged.shape[1]], merged, where=np.isfinite(merged))
-        requests = student.request_scores
-        if requests is not None and own.request_scores is not None:
-            requests = _pooled(own.request_scores, requests)
-        return Encoding(student.units, unit(embedding), _pooled(tags, student.tag_scores), requests)
-
-
-def _mean(teachers: np.ndarray, students: np.ndarray) -> np.ndarray:
-    return WEIGHT * teachers + (1 - WEIGHT) * students
-
-
-def _pooled(teachers: np.ndarray, students: np.ndarray) -> np.ndarray:
-    """Log-linear pooling of two [units, tags] log probabilities."""
-    scores = _mean(teachers, students)
-    return scores - np.log(np.exp(scores).sum(axis=1, keepdims=True))
+        tags -= np.log(np.exp(tags).sum(axis=1, keepdims=True))
+        return own._replace(embedding=unit(np.vecdot(self._axes, own.embedding)), tag_scores=tags)

@@ -65,6 +65,10 @@ class Tokenizer:
         """The text's own tokens, with no marks around them."""
         return self._encode(text).ids
 
+    def is_token(self, word: str) -> bool:
+        """Whether the vocabulary has this word whole."""
+        return len(self.ids(f" {word}")) == 1
+
     def split(self, text: str) -> Units:
         return split_units(text, self.inside_words)
 

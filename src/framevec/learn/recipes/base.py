@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from framevec.data import Example
 from framevec.learn.augment.messages import MessageWriter
+from framevec.learn.config import Hyperparameters
 from framevec.learn.loop import mixed_precision
 from framevec.learn.networks.encoder import NEW_RATE, Encoder
 from framevec.learn.networks.frames import FrameWriter, LstmFrameReader, SentenceFrameReader
@@ -29,6 +30,7 @@ class Recipe(nn.Module):
     writer: FrameWriter | None
     usual_calibration: Calibration
     message_writer: MessageWriter | None = None
+    settings = Hyperparameters()
 
     def __init__(
         self, training_set: TrainingSet, text_reader: TextReader, frame_reader: str

@@ -29,7 +29,7 @@ class RehearsalRecipe(Recipe):
     def __init__(self, recipe: DefaultRecipe, changes: Changes, share: float) -> None:
         reader = recipe.text_reader
         super().__init__(recipe.training_set, reader, "bound")
-        self.recipe = recipe
+        self.recipe, self.settings = recipe, recipe.settings
         self._changed, self._share = {example.text for example in changes.examples}, share
         labels = [recipe.label_ids[label] for label in changes.earlier_labels]
         self._known_tags = [OUTSIDE, *(begin_tag(at) + i for at in sorted(labels) for i in (0, 1))]

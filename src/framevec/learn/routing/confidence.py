@@ -12,7 +12,7 @@ USUAL = Evidence(bias=0.0, call=1.25, familiarity=3.5, new_words=-0.45, unused_v
 SPREADS = Evidence(bias=0.7, call=0.15, familiarity=1.0, new_words=0.15, unused_values=0.5)
 """How far each weight is expected to lie from the usual one."""
 NEWTON_STEPS = 20
-SAFETY = 2 / 3
+SAFETY = 0.8
 """The wanted chance that the threshold meets the precision, given the held-out calls."""
 
 
