@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import framevec
@@ -34,11 +35,14 @@ def main() -> None:
     parser.add_argument("german", type=Path, help="xSID's de.valid.conll")
     parser.add_argument("rasa_python", type=Path, help="a Python that has Rasa 3.6")
     parser.add_argument("--sets", nargs="+", default=SETS, choices=SETS)
+    parser.add_argument("--folds", type=int, default=FOLDS, help="of the German ones, how many")
     options = parser.parse_args()
     rows = []
     for name in options.sets:
         runs, tests = [], 0
-        for number, (train, test) in enumerate(trials(options.data, options.german, name)):
+        for number, (train, test) in enumerate(
+            islice(trials(options.data, options.german, name), options.folds)
+        ):
             label = f"small-{name}-{number}"
             measure = partial(beside_rasa, Dataset(train), test, options.rasa_python, RUNS / label)
             runs.append(kept_result(label, measure))

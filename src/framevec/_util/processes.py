@@ -61,8 +61,8 @@ class Processes:
             if self._load > START_SECONDS:
                 self.start(state)
 
-    def start(self, state: object) -> None:
-        """Start a process for each core in the background, unless they are running."""
+    def start(self, state: object, wait: bool = False) -> None:
+        """Start a process for each core, unless they are running. `wait` waits for a free one."""
         count = min(usable_cores(), MAX_PROCESSES)
         # A frozen program's executable is not Python.
         if count == 1 or self._owner != os.getpid() or hasattr(sys, "frozen"):
@@ -73,6 +73,11 @@ class Processes:
             for _ in range(count - len(self._keepers)):
                 self._keepers.append(threading.Thread(target=self._keep, args=[state], daemon=True))
                 self._keepers[-1].start()
+            starting, deadline = self._keepers, self._used + IDLE_SECONDS * wait
+        while not self._free and time.monotonic() < deadline:
+            if not any(keeper.is_alive() for keeper in starting):
+                break
+            time.sleep(0.005)
 
     def _ask(self, process: subprocess.Popen[bytes], message: object) -> Any:
         """The reply, after which the process is free. None if it has died."""

@@ -2,5 +2,8 @@
 
 import os
 
-# OpenMP reads this as torch loads it. Threads that spin starve each other on a busy machine.
-os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+# OpenMP reads these as torch loads it. Threads that spin for long starve each other on a busy
+# machine, and those that sleep at once are slow to wake on a quiet one.
+if "OMP_WAIT_POLICY" not in os.environ:
+    os.environ["OMP_WAIT_POLICY"] = "PASSIVE"
+    os.environ.setdefault("GOMP_SPINCOUNT", "700")

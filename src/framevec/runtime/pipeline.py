@@ -149,7 +149,7 @@ class Pipeline:
     ) -> Generator[Result | DataError, None, None]:
         """Each text's result or error, in order and on every core. `count` is their number."""
         if count >= MANY_TEXTS and self.encoder.device == "cpu":
-            self._processes.start(self)
+            self._processes.start(self, wait=True)
         work = partial(self.run, Pipeline.describe_all, describe, context)
         yield from in_chunks(work, texts, size=2 * self.encoder.batch_size)
 

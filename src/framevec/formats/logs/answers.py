@@ -9,7 +9,7 @@ from framevec.formats.logs.rows import Log, Row
 Answered = tuple[Row, dict[str, Any]]
 """A row and what is added to it."""
 
-_ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str)
 
 
 def as_text(value: Any) -> str:

@@ -36,6 +36,11 @@ def is_table(path: Path) -> bool:
     return suffix_of(path) not in RECORDS
 
 
+def is_text_table(path: Path) -> bool:
+    """Whether every cell of the output is text, as in CSV."""
+    return suffix_of(path) in _SEPARATORS
+
+
 def needs_fields(path: Path, log: Log) -> bool:
     """Whether rows need their other columns. From Parquet to Parquet, those are copied whole."""
     return not (

@@ -11,12 +11,18 @@ from typing import Any, NamedTuple
 from framevec._util.outputs import check_output, open_output
 from framevec._util.progress import Progress, silent
 from framevec.data import DataError
-from framevec.formats.logs.answers import Answered
+from framevec.formats.logs.answers import Answered, as_text
 from framevec.formats.logs.bad_rows import BadRows
 from framevec.formats.logs.opening import open_log
 from framevec.formats.logs.readers import DataLog, FolderLog
 from framevec.formats.logs.rows import Row
-from framevec.formats.logs.writing import check_format, is_table, needs_fields, write_answered
+from framevec.formats.logs.writing import (
+    check_format,
+    is_table,
+    is_text_table,
+    needs_fields,
+    write_answered,
+)
 from framevec.formats.reading import PathLike
 from framevec.runtime.analysis import Analysis
 from framevec.runtime.context import Context, Lookups, Names
@@ -59,10 +65,11 @@ class Bulk:
         return self._each(partial(Explained.of, self.extras), rows, at_once)
 
     def records(
-        self, rows: Iterable[Row], at_once: int | None = None, frames: bool = False
+        self, rows: Iterable[Row], at_once: int | None = None, output: Path | None = None
     ) -> Results[Answered]:
-        """Every row with its parse as JSON, which is empty for a bad row. `frames` adds `frame`."""
-        for row, record in self._each(partial(_record, self.extras, frames), rows, at_once):
+        """Every row with its parse as JSON, which is empty for a bad row, in `output`'s form."""
+        frames, flat = (is_table(output), is_text_table(output)) if output else (False, False)
+        for row, record in self._each(partial(_record, self.extras, frames, flat), rows, at_once):
             yield row, record or Parse(text=row.text).to_json()
 
     def _each(
@@ -138,13 +145,20 @@ def parse_file(
     with open_bulk(model.pipeline, context, extras, ray, ray_device, progress) as bulk:
         rows = log.rows(texts_only=not needs_fields(output, log))
         with (
-            closing(bulk.records(rows, frames=is_table(output))) as records,
+            closing(bulk.records(rows, output=output)) as records,
             open_output(output, "parses", force=force) as file,
         ):
             write_answered(records, log, [*TABLE_COLUMNS, *extras.names], output, file)
     return Parsed(bulk.rows, bulk.bad_rows.count)
 
 
-def _record(extras: Extras, frames: bool, pipeline: Pipeline, analysis: Analysis) -> Any:
+def _record(
+    extras: Extras, frames: bool, flat: bool, pipeline: Pipeline, analysis: Analysis
+) -> Any:
+    """`flat` makes the cells text already, which is work that the processes can share."""
     explained = Explained.of(extras, pipeline, analysis)
-    return explained.to_json() | ({"frame": str(explained.parse.frame)} if frames else {})
+    record = explained.to_json()
+    if frames:
+        record["frame"] = str(explained.parse.frame)
+        record = {name: record[name] for name in (*TABLE_COLUMNS, *extras.names)}
+    return {n: v if v is None else as_text(v) for n, v in record.items()} if flat else record
