@@ -23,6 +23,9 @@ from benchmarks.common import (
 )
 from framevec import Model
 from framevec.learn.encoder_names import SHORT_NAMES
+from framevec.runtime.pipeline import Pipeline
+from framevec.runtime.storage import ModelFiles
+from framevec.runtime.teacher import TEACHER
 
 ROUNDS, SINGLY, IN_BULK, SERIAL = 3, 300, 6000, 20_000
 SLOW_PEER_SHARE = 6
@@ -33,11 +36,14 @@ def rates(data: Path, name: str) -> Iterator[list[str]]:
     train, dev, test = splits(data, name)
     model = kept_model(name, train)
     small, bare = kept_compact(name, model), BareGraph()
+    files = small.pipeline.files.items()
+    alone = Model(Pipeline.open(ModelFiles((n, f) for n, f in files if TEACHER not in n)))
     peer = SentenceTransformer(SHORT_NAMES["english"], device="cpu")
     texts = [*islice(cycle(example.text for example in test + dev), IN_BULK)]
     tools: dict[str, tuple[Callable, Callable, int]] = {
         "framevec": (model.parse, lambda texts: [*model.parse_many(texts)], 1),
         "framevec, compact": (small.parse, lambda texts: [*small.parse_many(texts)], 1),
+        "framevec, compact, no teacher": (alone.parse, lambda texts: [*alone.parse_many(texts)], 1),
         "The bare int8 graph": (bare.encode, bare.encode_many, 1),
         "sentence-transformers": (peer.encode, peer.encode, SLOW_PEER_SHARE),
     }
@@ -51,7 +57,7 @@ def rates(data: Path, name: str) -> Iterator[list[str]]:
         tool: [*map(statistics.median, zip(*(each[tool] for each in rounds), strict=True))]
         for tool in tools
     }
-    scores = [framevec.evaluate(each, test).exact_match for each in (model, small)]
+    scores = [framevec.evaluate(each, test).exact_match for each in (model, small, alone)]
     bare_ms, bare_rate = medians["The bare int8 graph"]
     for (tool, (ms, rate)), score in zip(medians.items(), [*scores, None, None], strict=True):
         ratios = f"{bare_ms / ms:.1f}x / {rate / bare_rate:.1f}x"

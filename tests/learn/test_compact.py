@@ -47,7 +47,10 @@ def test_it_is_an_ordinary_model(small, cli, tmp_path):
 def test_the_command_learns_from_logs_and_spares_the_teacher(cli, bot_path, tmp_path, monkeypatch):
     monkeypatch.setattr(distill, "MAX_SEEN", 2000)
     (logs := tmp_path / "logs.csv").write_text("id;text\n1;a room in Lima please\n")
-    assert cli("compact", bot_path, "-o", tmp_path / "small", "--logs", logs).code == 0
+    assert (
+        cli("compact", bot_path, "-o", tmp_path / "small", "--logs", logs, "--no-teacher").code == 0
+    )
+    assert "teacher.onnx" not in framevec.load(tmp_path / "small").pipeline.files
     assert framevec.load(tmp_path / "small").training["text_reader"] == "compact"
     refusal = cli("compact", bot_path, "-o", bot_path)
     assert refusal.code == 2 and "is an input" in refusal.err

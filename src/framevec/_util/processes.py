@@ -61,12 +61,12 @@ class Processes:
             if self._load > START_SECONDS:
                 self.start(state)
 
-    def start(self, state: object, wait: bool = False) -> None:
-        """Start a process for each core, unless they are running. `wait` waits for a free one."""
+    def start(self, state: object, wait: bool = False) -> bool:
+        """Start a process for each core, unless they are running. Tells whether one is free."""
         count = min(usable_cores(), MAX_PROCESSES)
         # A frozen program's executable is not Python.
         if count == 1 or self._owner != os.getpid() or hasattr(sys, "frozen"):
-            return
+            return False
         with self._lock:
             self._load, self._used = 0.0, time.monotonic()
             self._keepers = [keeper for keeper in self._keepers if keeper.is_alive()]
@@ -78,6 +78,7 @@ class Processes:
             if not any(keeper.is_alive() for keeper in starting):
                 break
             time.sleep(0.005)
+        return bool(self._free)
 
     def _ask(self, process: subprocess.Popen[bytes], message: object) -> Any:
         """The reply, after which the process is free. None if it has died."""

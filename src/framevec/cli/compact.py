@@ -20,11 +20,14 @@ def compact(
     ] = None,
     seed: Seed = 0,
     effort: Effort = "normal",
+    keep_teacher: Annotated[
+        bool, typer.Option("--teacher/--no-teacher", help="Ask the large network when unsure.")
+    ] = True,
     text_column: TextColumn = None,
     force: Force = False,
     threads: Threads = None,
 ) -> None:
-    """Distil a model into a much smaller one, for parsing and indexing in bulk."""
+    """Distil a model into a faster one, for parsing and indexing in bulk."""
     from framevec.formats.logs.opening import read_logs
     from framevec.runtime.storage import model_folder
     from framevec.tasks import compacting
@@ -34,7 +37,9 @@ def compact(
     model_folder(output).check_output("compact model", [model_path], force)
     with progress_bars() as progress:
         texts = read_logs(logs or [], text_column)
-        small = compacting.compact(model, texts, seed=seed, effort=effort, progress=progress)
+        small = compacting.compact(
+            model, texts, seed=seed, effort=effort, keep_teacher=keep_teacher, progress=progress
+        )
     small.save(output)
     model_folder(output).stamp("compact model")
     tell(f"Saved {output} in {time.perf_counter() - started:.0f} s.")

@@ -6,7 +6,7 @@ A pipeline never changes. An edit makes a new one, so no thread sees half of an 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from datetime import datetime
 from functools import cached_property, partial
-from itertools import starmap, tee
+from itertools import chain, islice, starmap, tee
 from typing import Any, TypeVar
 
 import numpy as np
@@ -44,7 +44,8 @@ from framevec.runtime.teacher import Teacher
 
 RANKING_LENGTH = 10
 MANY_TEXTS = 5000
-"""A job that is known to be this large starts its processes at once."""
+"""From this size on, a job gains more from processes than it takes to start them."""
+BATCHES_A_BLOCK = 16
 
 AnySlot = TypeVar("AnySlot", bound=Slot)
 Result = TypeVar("Result")
@@ -148,18 +149,28 @@ class Pipeline:
         self, describe: Describe[Result], texts: Iterable[str], context: Context, count: int = 0
     ) -> Generator[Result | DataError, None, None]:
         """Each text's result or error, in order and on every core. `count` is their number."""
-        if count >= MANY_TEXTS and self.encoder.device == "cpu":
-            self._processes.start(self, wait=True)
-        work = partial(self.run, Pipeline.describe_all, describe, context)
-        yield from in_chunks(work, texts, size=2 * self.encoder.batch_size)
+        remaining, done, size = iter(texts), 0, self.encoder.batch_size
+        can_share = self.encoder.device == "cpu"
+        while block := [*islice(remaining, BATCHES_A_BLOCK * size)]:
+            is_large = can_share and max(count, done) >= MANY_TEXTS
+            if is_large and (can_share := self._processes.start(self, wait=True)):
+                work = partial(self.run, Pipeline.describe_all, describe, context)
+                yield from in_chunks(work, chain(block, remaining), size=2 * size)
+            else:
+                yield from self.describe_all(describe, context, block, threads=None)
+            done += len(block)
 
     def describe_all(
-        self, describe: Describe[Result], context: Context, texts: list[str]
+        self,
+        describe: Describe[Result],
+        context: Context,
+        texts: list[str],
+        threads: int | None = 1,
     ) -> list[Result | DataError]:
-        """`map` on this thread. Each step takes all the texts, which keeps its code in cache."""
+        """`map` in this process. Other `threads` may run the network, and this one all Python."""
         try:
-            units = [self.analyzer.preprocess(text, context) for text in texts]
-            encodings = [*self.encoder.many(units, threads=1)]
+            units = (self.analyzer.preprocess(text, context) for text in texts)
+            encodings = self.encoder.many(units, threads)
             return [describe(self, self._analyze(each, context)) for each in encodings]
         except DataError as error:
             if len(texts) == 1:

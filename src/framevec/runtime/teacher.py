@@ -12,7 +12,7 @@ from framevec.runtime.slots.bio import merged_tags
 from framevec.runtime.storage import ModelFiles
 
 TEACHER = "teacher"
-SURE = 0.7
+SURE = 0.9
 """The small network's answer stands if it gives it, or else "no intent", this probability."""
 
 

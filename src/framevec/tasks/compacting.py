@@ -23,11 +23,13 @@ def compact(
     *,
     seed: int = 0,
     effort: Effort = "normal",
+    keep_teacher: bool = True,
     progress: Progress = silent,
 ) -> Model:
     """A faster model: a small network that learns from this one, and asks it when unsure.
 
     It learns from the model's examples, from variants of them, and from the texts in `logs`.
+    Without `keep_teacher` the small network is alone: faster still, and less accurate.
     """
     if isinstance(logs, str | PathLike):
         raise DataError(f"Give a list of lines, or for a file: framevec.read({str(logs)!r}).")
@@ -39,7 +41,9 @@ def compact(
     from framevec.learn.recipes.distill import distil
 
     options = Options(seed=seed, effort=effort)
-    small = distil(model.pipeline, _sample(texts_of(logs), Random(seed)), options, progress)
+    small = distil(
+        model.pipeline, _sample(texts_of(logs), Random(seed)), options, keep_teacher, progress
+    )
     if model.added != Dataset():
         small.add(model.added)  # Their labels hold as given, here as there.
     progress("Exporting", 1, 1)

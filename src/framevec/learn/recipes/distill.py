@@ -42,11 +42,10 @@ NEW_IN_VALUES, NEW_ELSEWHERE = 0.1, 0.03
 """The share of a made-up text's words that are drawn from the vocabulary."""
 
 
-def distil(teacher: Pipeline, logs: Sequence[str], options: Options, progress: Progress) -> Model:
-    """Train a student on the teacher's examples, and on its parses of variants and of the logs.
-
-    The model that results keeps the teacher's network too.
-    """
+def distil(
+    teacher: Pipeline, logs: Sequence[str], options: Options, keep_teacher: bool, progress: Progress
+) -> Model:
+    """Train a student on the teacher's examples, and on its parses of variants and of the logs."""
     random, settings = Random(options.seed), replace(options.hyperparameters, **STUDENT_SETTINGS)
     training_set = TrainingSet.of(list(teacher.examples), random)
     training_set = replace(training_set, labels=sorted({*training_set.labels, *teacher.labels}))
@@ -93,6 +92,8 @@ def distil(teacher: Pipeline, logs: Sequence[str], options: Options, progress: P
             recipe, schedule, teacher.dictionary, description, random, progress, made_up
         )
     progress("Exporting", 0, 1)
+    if not keep_teacher:
+        return trained.model()
     files = trained.model().pipeline.files
     labels = [*map(training_set.labels.index, teacher.config.labels)]
     Teacher.store(files, teacher.files, axes.numpy(), labels)
