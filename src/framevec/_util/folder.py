@@ -96,12 +96,20 @@ class Folder:
     def open(self, opener: Callable[[str, Path], Opened]) -> dict[str, Opened]:
         """Open each part by its name and file, all from one version, even during a save."""
         while True:
+            before = self._stamp()
             files = self._manifest()["parts"]
             try:
                 return {name: opener(name, self._whole(**part)) for name, part in files.items()}
             except FileNotFoundError as error:
-                if self._manifest()["parts"] == files:
+                if self._stamp() == before and self._manifest()["parts"] == files:
                     raise self.damaged(f"{Path(error.filename).name} is missing") from None
+
+    def _stamp(self) -> tuple[int, int] | None:
+        """Changes with every save, even where two of them bring the same content back."""
+        with suppress(OSError):
+            state = (self.path / MANIFEST).stat()
+            return state.st_ino, state.st_ctime_ns
+        return None
 
     @contextmanager
     def locked(self) -> Iterator[None]:
