@@ -40,7 +40,7 @@ class Analyzer:
         added: Sequence[Example],
         teacher: Teacher | None,
     ) -> None:
-        self._teacher = teacher
+        self.teacher = teacher
         self.encoder, self.config, self.intents = encoder, config, intents
         labels = list(dict.fromkeys(config.labels)) if config.finds_spans else []
         self._label_ids = {label: at for at, label in enumerate(labels)}
@@ -71,8 +71,8 @@ class Analyzer:
     def interpret(self, encoding: Encoding, context: Context = NO_CONTEXT) -> Analysis:
         """Read these units as one request: the likeliest intent, and its best tagging."""
         analysis = self._interpret(encoding, context)
-        if self._teacher and self._teacher.is_needed(analysis):
-            return self._interpret(self._teacher.revised(encoding), context)
+        if self.teacher and self.teacher.is_needed(analysis):
+            return self._interpret(self.teacher.revised(encoding), context)
         return analysis
 
     def _interpret(self, encoding: Encoding, context: Context) -> Analysis:

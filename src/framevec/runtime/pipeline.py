@@ -153,7 +153,8 @@ class Pipeline:
         can_share = self.encoder.device == "cpu"
         while block := [*islice(remaining, BATCHES_A_BLOCK * size)]:
             is_large = can_share and max(count, done) >= MANY_TEXTS
-            if is_large and (can_share := self._processes.start(self, wait=True)):
+            is_shared = is_large and (can_share := self._processes.start(self, wait=True))
+            if is_shared or self.analyzer.teacher:  # A teacher would hold up the one Python thread.
                 work = partial(self.run, Pipeline.describe_all, describe, context)
                 yield from in_chunks(work, chain(block, remaining), size=2 * size)
             else:
