@@ -86,6 +86,7 @@ def test_processes_give_the_same_parses_and_vectors(bot_path, monkeypatch):
     monkeypatch.setattr(model.pipeline.analyzer, "preprocess", None)
     assert [*model.parse_many(texts, **options)] == parses
     assert (model.encode(texts) == vectors).all()
+    assert [*model.parse_many(texts[:3], **options)] == parses[:3]
 
 
 def test_a_containers_quota_limits_the_cores(monkeypatch):

@@ -41,6 +41,10 @@ class Processes:
         self._lock, self._owner = threading.Lock(), os.getpid()
         self._running, self._load, self._used = 0, 0.0, 0.0
 
+    @property
+    def has_free(self) -> bool:
+        return bool(self._free)
+
     def run(self, work: Callable[..., Result], state: object, *arguments: object) -> Result:
         """`work(state, *arguments)`. The work, its arguments and its result must be picklable."""
         if self._owner != os.getpid():  # After a fork, the pipes are still the parent's.
@@ -78,7 +82,7 @@ class Processes:
             if not any(keeper.is_alive() for keeper in starting):
                 break
             time.sleep(0.005)
-        return bool(self._free)
+        return self.has_free
 
     def _ask(self, process: subprocess.Popen[bytes], message: object) -> Any:
         """The reply, after which the process is free. None if it has died."""

@@ -152,7 +152,7 @@ class Pipeline:
         remaining, done, size = iter(texts), 0, self.encoder.batch_size
         can_share = self.encoder.device == "cpu"
         while block := [*islice(remaining, BATCHES_A_BLOCK * size)]:
-            is_large = can_share and max(count, done) >= MANY_TEXTS
+            is_large = can_share and (max(count, done) >= MANY_TEXTS or self._processes.has_free)
             is_shared = is_large and (can_share := self._processes.start(self, wait=True))
             if is_shared or self.analyzer.teacher:  # A teacher would hold up the one Python thread.
                 work = partial(self.run, Pipeline.describe_all, describe, context)
